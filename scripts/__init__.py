@@ -1,0 +1,1 @@
+"""What ties the lessons to the package: figures, givens, benchmarks and the PDF."""

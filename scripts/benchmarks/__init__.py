@@ -1,0 +1,1 @@
+"""Measurements of the package and the site, beside their peers."""

@@ -1,0 +1,1 @@
+"""Statistical estimation, written to be read."""

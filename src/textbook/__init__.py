@@ -1,0 +1,1 @@
+"""The machinery that builds and checks the lecture notes. It knows no statistics."""
