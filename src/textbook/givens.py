@@ -1,0 +1,131 @@
+"""The symbols that a page's formulas and numbers are checked against.
+
+`<!-- given: any_coin, n = 12 -->` names functions that draw symbols at random, and assignments
+that pin some of those draws or add symbols of their own.
+"""
+
+import ast
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from textbook.problems import AuthorError
+from textbook.project import Project
+from textbook.scanner import Numeral, Tag
+
+Symbols = dict[str, Any]
+Value = TypeVar("Value")
+
+
+class Draw(np.random.Generator):
+    """A generator whose named draws become symbols, and give way to what the page pins."""
+
+    def __init__(self, seed: int, pins: Mapping[str, Any] | None = None) -> None:
+        super().__init__(np.random.PCG64(seed))
+        self.pins = dict(pins or {})
+        self.drawn: Symbols = {}
+
+    def value(self, name: str, drawn: Value) -> Value:
+        """`drawn`, unless `name` is pinned or has been drawn already."""
+        kept: Value = self.drawn.setdefault(name, self.pins.get(name, drawn))
+        return kept
+
+    def integer(self, name: str, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        if name in self.pins:  # other pins may have left the range empty
+            return self.value(name, low)
+        return self.value(name, int(self.integers(low, high, endpoint=True)))
+
+    def real(self, name: str, low: float, high: float) -> float:
+        return self.value(name, float(self.uniform(low, high)))
+
+    def pick(self, name: str, options: Sequence[Value]) -> Value:
+        return self.value(name, options[self.integers(len(options))])
+
+
+def prelude(project: Project) -> Symbols:
+    """The names that every page starts with."""
+    project.make_importable()
+    names: Symbols = {"__name__": "__main__"}
+    exec("\n".join(project.prelude), names)
+    return names
+
+
+def parse_given(text: str) -> tuple[list[str], dict[str, ast.expr]]:
+    """The functions that a given names, and its assignments."""
+    try:
+        call = ast.parse(f"given({text}\n)", mode="eval").body
+        if isinstance(call, ast.Call):
+            functions = [name.id for name in call.args if isinstance(name, ast.Name)]
+            assignments = {each.arg: each.value for each in call.keywords if each.arg}
+            if len(functions) + len(assignments) == len(call.args) + len(call.keywords):
+                return functions, assignments
+    except SyntaxError:
+        pass
+    raise AuthorError(
+        "cannot read this given. Write names first, then assignments, each once and separated by "
+        "commas: `given: any_coin, n = 12, h = 9`."
+    )
+
+
+def draw_symbols(
+    project: Project, text: str, names: Mapping[str, Any], seed: int, *, pinned: bool = True
+) -> Symbols:
+    """One draw of a given, on top of `names`. Unpinned, its functions draw freely."""
+    functions, assignments = parse_given(text)
+    rng = Draw(seed)
+    symbols: Symbols = {**names, "rng": rng}
+    if functions and pinned:
+        # An assignment that needs a function's symbols cannot pin it, and waits until it has run.
+        for name, expression in assignments.items():
+            try:
+                symbols[name] = rng.pins[name] = _run(expression, symbols)
+            except NameError:
+                continue
+    for function in functions:
+        returned = project.load("givens", function)(rng) or {}
+        for name in assignments.keys() & returned.keys() - rng.drawn.keys():
+            raise AuthorError(
+                f"`{function}` computes `{name}`, so it cannot be pinned. "
+                f"Pin what it draws: {', '.join(rng.drawn)}."
+            )
+        symbols |= rng.drawn | returned
+    drawn = set(rng.drawn)
+    for name, expression in assignments.items():
+        if name not in drawn:
+            symbols[name] = _run(expression, symbols)
+        elif pinned and name not in rng.pins:
+            raise AuthorError(
+                f"`{name}` is pinned to something that is not known until it is drawn."
+            )
+    return symbols
+
+
+def tagged_values(tag: Tag, symbols: Symbols) -> list[tuple[Numeral, float]]:
+    """Each numeral that a tag accounts for, with its true value. A `_` passes over a numeral."""
+    result = eval(f"({tag.text}\n)", {**symbols, "_": None})
+    values = list(_flatten(result))
+    if not 0 < len(values) <= len(tag.numerals):
+        raise AuthorError(
+            f"`{tag.text}` gives {len(values)} values, for {len(tag.numerals)} untagged "
+            "numbers before it in this paragraph or formula."
+        )
+    pairs = zip(tag.numerals[-len(values) :], values, strict=True)
+    return [(numeral, value) for numeral, value in pairs if value is not None]
+
+
+def _flatten(result: Any) -> list[float | None]:
+    if isinstance(result, np.ndarray | np.generic):
+        result = result.tolist()
+    if isinstance(result, list | tuple | range):
+        return [value for part in result for value in _flatten(part)]
+    if result is None or isinstance(result, int):
+        return [result]
+    if callable(result):
+        raise AuthorError("this is a function. Call it to get a number.")
+    return [float(result)]
+
+
+def _run(expression: ast.expr, symbols: Symbols) -> Any:
+    return eval(compile(ast.Expression(expression), "<given>", "eval"), symbols)

@@ -1,0 +1,122 @@
+"""Numbers as authors write them. A numeral's format is its precision."""
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
+
+_VULGAR = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4"}
+
+# A hyphen after a word or a number is not a minus, and the 0 of "CC0" is not a number.
+IN_PROSE = (
+    r"(?:(?<![\w)\]>%-])[-−])?(?<![^\W_])(?<!\d\.)"
+    r"(?:\d+/\d+(?!\.?\d)|[½⅓⅔¼¾]"
+    r"|(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<!\.)\.\d+)"
+    r"(?:[eE][-−+]?\d+)?(?:[ \u00a0\u202f]?%)?)"
+)
+_POWER = r"10\^(?:\{-?\d+\}|\d)"
+IN_TEX = (
+    r"(?:(?:(?<=[$(\[=<>])|(?<=[=<>,] )|(?<=\\approx ))-)?"
+    rf"(?:{_POWER}|\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?(?:\s*\\times\s*{_POWER})?(?:(?:\\,)?\\%)?)"
+)
+_PARTS = re.compile(
+    r"(?P<sign>[-−]?)(?P<digits>(?!10\^)[\d.,{}]+)?"
+    r"(?:(?P<times>[eE]|.*?10\^)\{?(?P<exponent>[-−+]?\d+)\}?)?(?P<percent>.*%)?",
+    re.S,
+)
+_NOISE = 1e-12
+"""Floating-point error that is forgiven, relative to the value."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a numeral says: a value, give or take half a `step`."""
+
+    value: Fraction
+    step: Fraction
+    """The worth of the last digit shown; zero for a fraction, which is exact."""
+
+
+def read(numeral: str) -> Reading:
+    """
+    >>> read("86 %")
+    Reading(value=Fraction(43, 50), step=Fraction(1, 100))
+    """
+    if fraction := _as_fraction(numeral):
+        top, bottom = fraction
+        return Reading(Fraction(top, bottom), Fraction(0))
+    parts = _parts(numeral)
+    digits = Decimal(re.sub(r"[,{}]", "", parts["digits"] or "1"))
+    unit = Fraction(10) ** (_exponent(parts) - 2 * bool(parts["percent"]))
+    sign = -1 if parts["sign"] else 1
+    return Reading(sign * Fraction(digits) * unit, unit / 10 ** _decimals(parts))
+
+
+def agrees(numeral: str, value: float) -> bool:
+    """Whether `value` rounds to the numeral. A tie may go either way.
+
+    >>> agrees("0.86", 0.8647), agrees("0.860", 0.8647), agrees("3/4", 0.7501)
+    (True, False, False)
+    """
+    if not math.isfinite(value) or re.search(r"/0+$", numeral):
+        return False
+    reading = read(numeral)
+    if "^" in numeral and not _parts(numeral)["digits"]:  # a bare power gives the order of size
+        return value / reading.value > 0 and abs(math.log10(value / reading.value)) <= 0.5
+    return abs(Fraction(value) - reading.value) <= reading.step / 2 + abs(value) * _NOISE
+
+
+def is_exact(numeral: str, value: float) -> bool:
+    """Whether the numeral is `value` itself, with nothing rounded away."""
+    return math.isclose(read(numeral).value, value, rel_tol=_NOISE)
+
+
+def rewrite(numeral: str, value: float, *, extra_decimals: int = 0, tex: bool = False) -> str:
+    """`value` in the format of `numeral`.
+
+    >>> rewrite("2,500", 9603.6), rewrite("86%", 0.0312), rewrite("1.0e-5", 0.000342)
+    ('9,604', '3%', '3.4e-4')
+    """
+    minus = "" if value >= 0 else "-" if tex or numeral.startswith("-") else "−"
+    size = Decimal(f"{abs(value):.14e}") if isinstance(value, float) else Decimal(abs(value))
+    if _as_fraction(numeral):
+        fraction = Fraction(size).limit_denominator(10**6)
+        return f"{minus}{fraction.numerator}/{fraction.denominator}"
+    parts = _parts(numeral)
+    if parts["percent"]:
+        size *= 100
+    decimals = _decimals(parts) + extra_decimals
+    power = ""
+    if parts["exponent"] and size:
+        if not parts["digits"]:
+            return f"{minus}10^{{{round(size.log10())}}}"
+        exponent = Decimal(f"{size:.{decimals}e}").adjusted()
+        size = size.scaleb(-exponent)
+        power = parts["times"] + (f"{{{exponent}}}" if "^" in parts["times"] else str(exponent))
+    rounded = (size.scaleb(decimals)).to_integral_value(ROUND_HALF_UP).scaleb(-decimals)
+    digits = f"{rounded:,.{decimals}f}"
+    grouped = "," in (parts["digits"] or "") or read(numeral).value < 1000
+    digits = digits.replace(",", ("{,}" if tex else ",") if grouped else "")
+    return f"{minus if rounded else ''}{digits}{power}{parts['percent'] or ''}"
+
+
+def _as_fraction(numeral: str) -> tuple[int, int] | None:
+    plain = "".join(_VULGAR.get(character, character) for character in numeral)
+    top, slash, bottom = plain.replace("−", "-").partition("/")
+    return (int(top), int(bottom)) if slash else None
+
+
+def _parts(numeral: str) -> re.Match[str]:
+    parts = _PARTS.fullmatch(numeral)
+    if parts is None:
+        raise ValueError(f"{numeral!r} is not a numeral")
+    return parts
+
+
+def _exponent(parts: re.Match[str]) -> int:
+    return int((parts["exponent"] or "0").replace("−", "-"))
+
+
+def _decimals(parts: re.Match[str]) -> int:
+    return len((parts["digits"] or "").partition(".")[2])

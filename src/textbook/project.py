@@ -1,0 +1,142 @@
+"""Where the course keeps its pages and code, as `[tool.textbook]` in pyproject.toml says."""
+
+import importlib
+import re
+import sys
+import tomllib
+import traceback
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from textbook.problems import AuthorError, suggestion
+
+Folder = Literal["figures", "givens"]
+
+_PUBLIC_FUNCTION = re.compile(r"^def ([A-Za-z]\w*)\(", re.M)
+_IMPORT = re.compile(r"^\s*(?:from\s+\S+\s+)?import\s+(?:\([^)]*\)|.*)", re.M)
+_MACRO = re.compile(r"^\\newcommand\{(\\[A-Za-z]+)\}\{(.*)\}\s*$", re.M)
+
+
+@dataclass(frozen=True)
+class Project:
+    """A snapshot: it reads each thing once, so make a new one after files have changed."""
+
+    root: Path
+    docs: Path
+    figures: Path
+    givens: Path
+    package: Path
+    macros_file: Path
+    prelude: tuple[str, ...]
+    """Imports that every example, given and number may take for granted."""
+
+    @classmethod
+    def at(cls, root: Path) -> "Project":
+        root = root.resolve()
+        try:
+            settings = tomllib.loads((root / "pyproject.toml").read_text("utf-8-sig"))
+            ours = settings["tool"]["textbook"]
+        except (FileNotFoundError, KeyError):
+            raise AuthorError(
+                f"{root} has no pyproject.toml with [tool.textbook]. Run from the project's root."
+            ) from None
+        paths = (root / ours[key] for key in ("docs", "figures", "givens", "package", "macros"))
+        docs, figures, givens, package, macros = paths
+        return cls(root, docs, figures, givens, package, macros, tuple(ours["prelude"]))
+
+    @property
+    def cache(self) -> Path:
+        return self.root / ".cache" / "textbook"
+
+    @cached_property
+    def macros(self) -> dict[str, str]:
+        return dict(_MACRO.findall(self.macros_file.read_text("utf-8-sig")))
+
+    def pages(self) -> list[Path]:
+        """Every Markdown file that is checked: the site's pages and the README."""
+        return [*sorted(self.docs.rglob("[!.]*.md")), *self.root.glob("README.md")]
+
+    def relative(self, path: Path) -> str:
+        """A path as complaints show it."""
+        path = path.resolve()
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def make_importable(self) -> None:
+        for folder in (self.root, self.package.parent):
+            if str(folder) not in sys.path:
+                sys.path.insert(0, str(folder))
+
+    def locate(self, folder: Folder, name: str) -> Path:
+        """The module that defines a figure or given, found without importing anything."""
+        defined = self._functions[folder]
+        where = self.relative(getattr(self, folder))
+        match defined.get(name, []):
+            case [module]:
+                return module
+            case []:
+                raise AuthorError(
+                    f"unknown {folder[:-1]} `{name}`: no function in {where}/ has that name."
+                    + (suggestion(name, defined) or " Add one, or correct the name.")
+                )
+            case modules:
+                both = " and ".join(self.relative(module) for module in modules)
+                raise AuthorError(f"`{name}` is defined in both {both}. Rename one.")
+
+    def load(self, folder: Folder, name: str) -> Any:
+        """Import a figure or given."""
+        self.make_importable()
+        module = self.locate(folder, name).relative_to(self.root).with_suffix("")
+        return getattr(importlib.import_module(".".join(module.parts)), name)
+
+    def sources_of(self, module: Path) -> list[Path]:
+        """All that a figure or given module may depend on, erring on the side of too much."""
+        scripts = {path for paths in self._modules.values() for path in paths}
+        needed = [module]
+        for source in needed:  # grows as imports are found
+            imported = set(re.findall(r"\w+", " ".join(_IMPORT.findall(self._text(source)))))
+            needed += sorted(s for s in scripts - set(needed) if s.stem in imported)
+        return [*needed, *self._shared_sources]
+
+    def describe(self, error: BaseException) -> str:
+        """An exception from an author's code in one line, with the script line that raised it."""
+        frames = [
+            f" (at {self.relative(path)}:{frame.lineno})"
+            for frame in traceback.extract_tb(error.__traceback__)
+            if (path := Path(frame.filename)).parent in (self.figures, self.givens)
+        ]
+        kind = "" if isinstance(error, AuthorError) else f"{type(error).__name__}: "
+        return f"{kind}{error}{frames[-1] if frames else ''}"
+
+    @cached_property
+    def _modules(self) -> dict[Folder, list[Path]]:
+        return {
+            "figures": sorted(self.figures.glob("*.py")),
+            "givens": sorted(self.givens.glob("*.py")),
+        }
+
+    @cached_property
+    def _shared_sources(self) -> list[Path]:
+        """The package, and whatever lies beside the scripts without being one of them."""
+        scripts = {path for paths in self._modules.values() for path in paths}
+        beside = {
+            path
+            for folder in (self.figures, self.givens)
+            for path in (*folder.iterdir(), *folder.parent.glob("*.py"))
+            if path not in scripts or path.stem == "__init__"
+        }
+        return [self.package, *sorted(beside)]
+
+    @cached_property
+    def _functions(self) -> dict[Folder, dict[str, list[Path]]]:
+        found: dict[Folder, dict[str, list[Path]]] = {"figures": {}, "givens": {}}
+        for folder, modules in self._modules.items():
+            for module in modules:
+                for name in _PUBLIC_FUNCTION.findall(self._text(module)):
+                    found[folder].setdefault(name, []).append(module)
+        return found
+
+    @staticmethod
+    def _text(module: Path) -> str:
+        return module.read_text("utf-8-sig", errors="replace")

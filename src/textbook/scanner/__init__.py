@@ -1,0 +1,65 @@
+"""Reads a page into items that know their line. The build and the checks both start here."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from textbook.problems import Problem
+from textbook.scanner.inline import scan_inline
+from textbook.scanner.items import (
+    Block,
+    Code,
+    Comment,
+    Directive,
+    Dollar,
+    Edit,
+    Excuse,
+    Formula,
+    Given,
+    Image,
+    Item,
+    Numeral,
+    Page,
+    Tag,
+)
+from textbook.scanner.lines import scan_lines
+
+__all__ = [
+    "Block",
+    "Code",
+    "Comment",
+    "Directive",
+    "Dollar",
+    "Edit",
+    "Excuse",
+    "Formula",
+    "Given",
+    "Image",
+    "Item",
+    "Numeral",
+    "Page",
+    "Tag",
+    "read_page",
+    "scan",
+]
+
+
+def read_page(file: Path, path: str) -> Page:
+    """Scan a file. `path` is how complaints name it."""
+    try:
+        return scan(file.read_text("utf-8-sig"), path)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        problem = Problem(path, line, "this file is not UTF-8. Save it again with that encoding.")
+        return Page(path, "", (), (problem,))
+
+
+@lru_cache(maxsize=1024)
+def scan(text: str, path: str) -> Page:
+    structure, prose, line_problems = scan_lines(text)
+    inline, inline_problems = scan_inline(prose)
+    return Page(
+        path,
+        text,
+        tuple(sorted([*structure, *inline], key=lambda item: item.start)),
+        tuple(sorted(Problem(path, *problem) for problem in line_problems + inline_problems)),
+    )

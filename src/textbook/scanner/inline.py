@@ -1,0 +1,185 @@
+"""The second pass: maths, figures, numerals and comments in the prose."""
+
+import re
+from bisect import bisect_left
+
+from textbook.numerals import IN_PROSE, IN_TEX
+from textbook.problems import suggestion
+from textbook.scanner.items import (
+    Comment,
+    Directive,
+    Dollar,
+    Excuse,
+    Formula,
+    Given,
+    Image,
+    Item,
+    Numeral,
+    Tag,
+)
+
+DIRECTIVES = ("generated", "sheet", "source", "unchecked numbers")
+
+# No span runs past the end of its paragraph, so one missing delimiter cannot swallow the page.
+_WRAP = r"\n(?![ \t>]*(?:\n|\0|$))"
+_ANY = rf"(?:[^\n\0]|{_WRAP})"
+_INLINE_TEX = rf"(?:\\.|[^\\$`\n\0]|{_WRAP})+?"
+_ENVIRONMENT = r"(?:align|alignat|aligned|equation|gather|gathered|split|cases)\*?"
+_TOKEN = re.compile(
+    "|".join(
+        [
+            rf"(?P<code>(?P<ticks>`+)(?!`){_ANY}*?(?<!`)(?P=ticks)(?!`))",
+            r"(?P<comment><!--(?P<said>(?:(?!<!--)[\s\S])*?)-->)",
+            rf"(?P<display>\$\$(?P<dollars>{_ANY}+?)\$\$|\\\[(?P<brackets>{_ANY}+?)\\\]"
+            rf"|(?P<bare>\\begin\{{(?P<name>{_ENVIRONMENT})\}}{_ANY}*?\\end\{{(?P=name)\}}))",
+            # In "$5 or $10" the second dollar follows a space and precedes a digit.
+            rf"(?P<inline>\$(?![\s$])(?P<tight>{_INLINE_TEX})(?<!\s)\$(?!\d)"
+            rf"|(?<!\d )(?<!\d)\$ (?P<padded>{_INLINE_TEX}) \$(?!\d)"
+            rf"|\\\((?P<parentheses>{_ANY}+?)\\\))",
+            rf"(?P<unclosed>\$\$|\\[\[(]|<!--|(?<!\w)\$(?=[A-Za-z\\])|\\begin\{{{_ENVIRONMENT}\}})",
+            r"(?P<escape>\\\$)",
+            rf"(?=(?P<image>!\[(?P<alt>(?:(?!\]\(){_ANY})*)\]"
+            r"\((?:[./\w-]*/)?figures/(?P<figure>[\w-]+)\.svg\)(?P<classes>\{[^}\n]*\})?))!",
+            # Digits in addresses, tags, attributes, footnote marks and entities are not numbers.
+            r"(?P<markup>\\.|\]\([^)\s]*\)|</?[A-Za-z][^<>$\n]*>|https?://[^\s)>]+"
+            r"|\{:? *[#.][^}\n]*\}|\[\^[^]\n]+\]|&#?\w+;)",
+            rf"(?P<numeral>{IN_PROSE})",
+        ]
+    )
+)
+_TEX_GROUPS = ("dollars", "brackets", "bare", "tight", "padded", "parentheses")
+_TEX_NUMERAL = re.compile(rf"\\(?:label|eqref|ref|tag\*?)\{{[^}}]*\}}|(?P<numeral>{IN_TEX})")
+_TAG = re.compile(r"(?P<answer>answer\s*)?=\s*(?P<text>.*)", re.S)
+_NAMED = re.compile(r"(?P<name>[a-z ]+?)\s*:\s*(?P<text>.*)", re.S | re.I)
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t>]*(?:\n|\0)")
+
+_STRUCTURE_BEFORE = re.compile(
+    r"\b(?:lesson|lab|part|chapter|section|figure|table|equation|question|task|step|python)s?"
+    r"\s+(?:\[?\d+(?:\]\([^)]*\))?(?:,\s+|\s+(?:and|or|to)\s+|[–-]))*\[?\Z",
+    re.I,
+)
+_LIST_MARKER = re.compile(r"[ \t>#]*\d+[.)]\s")
+_STRUCTURE = re.compile(
+    r"\d+-D\b|\d+\(\d+\)|(?<=\d\()\d+\)"  # dimensions; a journal's volume and issue
+    r"|(?:1[5-9]|20)\d\d(?![\d%/]|[.,]\d|e-?\d)"  # a year, unless it counts or measures something
+    r"(?!\s+(?!was\b|has\b)(?:[a-z]{2,}s|g|mm)\b)"
+)
+
+
+def scan_inline(prose: str) -> tuple[list[Item], list[tuple[int, str]]]:
+    """Returns the items, and (line, message) problems."""
+    scanner = _InlineScanner(prose)
+    scanner.run()
+    return scanner.items, scanner.problems
+
+
+class _InlineScanner:
+    def __init__(self, prose: str) -> None:
+        self.prose = prose
+        self.line_ends = [match.start() for match in re.finditer("\n", prose)]
+        self.items: list[Item] = []
+        self.problems: list[tuple[int, str]] = []
+        self.waiting_excuse: Comment | None = None
+
+    def run(self) -> None:
+        for token in _TOKEN.finditer(self.prose):
+            place = self.place(*token.span())
+            if token["comment"]:
+                self.comment(Comment(*place, token["said"].strip()))
+            elif token["display"] or token["inline"]:
+                self.add_statement(self.formula(token))
+            elif token["numeral"]:
+                self.add_statement(Numeral(*place, token[0], self.is_structural(token.start())))
+            elif token["image"]:
+                interactive = ".interactive" in (token["classes"] or "")
+                place = self.place(*token.span("image"))
+                self.items.append(Image(*place, token["figure"], token["alt"], interactive))
+            elif token["escape"]:
+                self.items.append(Dollar(*place))
+            elif token["unclosed"]:
+                advice = " For a dollar sign, write \\$." if token[0] == "$" else ""
+                message = f"this {token[0]} is never closed. Close it before the next blank line."
+                self.problems.append((place[0], message + advice))
+        if self.waiting_excuse:
+            message = "there is no formula or number here to excuse. Remove this comment."
+            self.problems.append((self.waiting_excuse.line, message))
+
+    def place(self, start: int, end: int) -> tuple[int, int, int]:
+        return bisect_left(self.line_ends, start) + 1, start, end
+
+    def line_start(self, offset: int) -> int:
+        return self.prose.rfind("\n", 0, offset) + 1
+
+    def formula(self, token: re.Match[str]) -> Formula:
+        group = next(name for name in _TEX_GROUPS if token[name])
+        tex = token[group]
+        if self.prose[self.line_start(token.start()) : token.start()].lstrip().startswith(">"):
+            tex = re.sub(r"\n[ \t>]*", "\n", tex)
+        numerals = tuple(
+            Numeral(*self.place(*match.span()), match[0])
+            for match in _TEX_NUMERAL.finditer(self.prose, *token.span(group))
+            if match["numeral"]
+        )
+        return Formula(*self.place(*token.span()), tex, bool(token["display"]), numerals)
+
+    def is_structural(self, offset: int) -> bool:
+        marker = _LIST_MARKER.match(self.prose, self.line_start(offset))
+        return bool(
+            (marker and offset < marker.end())
+            or _STRUCTURE.match(self.prose, offset)
+            or _STRUCTURE_BEFORE.search(self.prose, max(0, offset - 200), offset)
+        )
+
+    def add_statement(self, statement: Formula | Numeral) -> None:
+        self.items.append(statement)
+        if excuse := self.waiting_excuse:
+            self.items.append(Excuse(excuse.line, excuse.start, excuse.end, excuse.text, statement))
+            self.waiting_excuse = None
+
+    def comment(self, comment: Comment) -> None:
+        place = comment.line, comment.start, comment.end
+        tag, named = _TAG.fullmatch(comment.text), _NAMED.fullmatch(comment.text)
+        name, text = (named["name"].lower(), named["text"]) if named else (comment.text, "")
+        known = ("given", "unchecked", *DIRECTIVES)
+        if tag:
+            numerals = self.numerals_before(comment.start)
+            self.items.append(Tag(*place, tag["text"], numerals, bool(tag["answer"])))
+            if not numerals:
+                self.problems.append((comment.line, "put this tag straight after its number."))
+        elif name in known and not text:
+            needed = "its reason" if name.startswith("unchecked") else "something"
+            self.problems.append((comment.line, f"`{name}:` needs {needed} after the colon."))
+        elif name == "given":
+            self.items.append(Given(*place, text))
+        elif name == "unchecked":
+            self.excuse(Comment(*place, " ".join(text.split())))
+        elif name in DIRECTIVES:
+            self.items.append(Directive(*place, " ".join(text.split()), name))
+        elif named and (guess := suggestion(name, known)):
+            self.problems.append((comment.line, f"`{name}:` is not a known instruction.{guess}"))
+        else:
+            self.items.append(comment)
+
+    def excuse(self, comment: Comment) -> None:
+        previous = self.items[-1] if self.items else None
+        if isinstance(previous, Formula | Numeral) and previous.end > self.line_start(
+            comment.start
+        ):
+            self.items.append(
+                Excuse(comment.line, comment.start, comment.end, comment.text, previous)
+            )
+        else:
+            self.waiting_excuse = comment
+
+    def numerals_before(self, offset: int) -> tuple[Numeral, ...]:
+        previous = self.items[-1] if self.items else None
+        if isinstance(previous, Formula) and not self.prose[previous.end : offset].strip():
+            return previous.numerals
+        numerals: list[Numeral] = []
+        for item in reversed(self.items):
+            if isinstance(item, Tag) or _PARAGRAPH_BREAK.search(self.prose, item.end, offset):
+                break
+            if isinstance(item, Numeral):
+                numerals.append(item)
+            offset = item.end
+        return tuple(reversed(numerals))

@@ -1,0 +1,144 @@
+"""What the scanner finds in a page. Offsets index `Page.text`; lines count from 1."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from textbook.problems import Problem
+
+
+@dataclass(frozen=True)
+class Item:
+    line: int
+    start: int
+    end: int
+
+    def holds(self, other: "Item") -> bool:
+        return self.start <= other.start and other.end <= self.end and other is not self
+
+
+@dataclass(frozen=True)
+class Block(Item):
+    """`/// kind | title` to its closing slashes. Indented `options` may follow the first line."""
+
+    kind: str
+    title: str
+    options: str
+    body_start: int
+    body_end: int
+
+
+@dataclass(frozen=True)
+class Code(Item):
+    """A fenced block. `source` starts on the line after `line`, without the fence's indent."""
+
+    language: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Numeral(Item):
+    """A number as written, in prose or in TeX. `structural` marks years, "lesson 3" and so on."""
+
+    text: str
+    structural: bool = False
+
+
+@dataclass(frozen=True)
+class Formula(Item):
+    """Maths with its delimiters. `tex` starts on `line`, and keeps its line breaks."""
+
+    tex: str
+    display: bool
+    numerals: tuple[Numeral, ...]
+
+
+@dataclass(frozen=True)
+class Dollar(Item):
+    """A dollar sign behind a backslash."""
+
+
+@dataclass(frozen=True)
+class Image(Item):
+    """`![alt](figures/name.svg){ .interactive }`: a figure that a script draws."""
+
+    name: str
+    alt: str
+    interactive: bool
+
+
+@dataclass(frozen=True)
+class Comment(Item):
+    """An HTML comment. Readers see none of them."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Given(Comment):
+    """`<!-- given: text -->`. It holds until the next one, or the end of its block."""
+
+
+@dataclass(frozen=True)
+class Tag(Comment):
+    """`<!-- = text -->` or `<!-- answer = text -->`: where the numerals before it come from.
+
+    An expression with k values accounts for the last k of `numerals`: those of the formula that
+    the tag touches, or else those of the paragraph since its previous tag.
+    """
+
+    numerals: tuple[Numeral, ...]
+    is_answer: bool
+
+
+@dataclass(frozen=True)
+class Excuse(Comment):
+    """`<!-- unchecked: text -->`, for what is just before it on its line, or else next after it."""
+
+    target: Formula | Numeral
+
+
+@dataclass(frozen=True)
+class Directive(Comment):
+    """`<!-- name: text -->`, for one of the names in `inline.DIRECTIVES`."""
+
+    name: str
+
+
+AnyItem = TypeVar("AnyItem", bound=Item)
+Edit = tuple[int, int, str]
+"""Replace the text from a start offset to an end offset."""
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    path: str
+    text: str
+    """The file with plain line ends and no byte-order mark."""
+    items: tuple[Item, ...]
+    """In order of appearance. A formula's numerals are not listed apart from it."""
+    problems: tuple[Problem, ...]
+
+    def all(self, kind: type[AnyItem], within: Item | None = None) -> list[AnyItem]:
+        return [i for i in self.items if isinstance(i, kind) and (not within or within.holds(i))]
+
+    def problem(self, item: Item, message: str) -> Problem:
+        return Problem(self.path, item.line, message)
+
+    def given_for(self, item: Item) -> Given | None:
+        """The given in force at an item. After a block ends, the one before the block resumes."""
+        ended = [block for block in self.all(Block) if block.end <= item.start]
+        for given in reversed(self.all(Given)):
+            if given.start < item.start and not any(block.holds(given) for block in ended):
+                return given
+        return None
+
+    def edited(self, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
+        """The text between two offsets after edits. An edit inside another one gives way to it."""
+        end = len(self.text) if end is None else end
+        pieces, position = [], start
+        for first, last, replacement in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
+            if position <= first and last <= end:
+                pieces += [self.text[position:first], replacement]
+                position = last
+        return "".join([*pieces, self.text[position:end]])

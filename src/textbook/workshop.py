@@ -1,0 +1,132 @@
+"""Runs slow work, and all of the authors' code, in fresh processes, and caches the results.
+
+Fresh processes see every edit, which a long-lived server's own imports would not.
+"""
+
+import hashlib
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.metadata import version
+from multiprocessing.pool import Pool
+from pathlib import Path
+from typing import Any, TypeVar
+
+from textbook.deno import LOCK
+from textbook.problems import AuthorError
+from textbook.project import Project
+
+Result = TypeVar("Result")
+
+MACHINERY = Path(__file__).parent
+TIME_LIMIT = 120
+"""Seconds that the build waits for any one job."""
+
+
+def digest(path: Path) -> bytes:
+    """A hash of a file, or of all that a folder holds."""
+    if path.is_dir():
+        children = sorted(p for p in path.iterdir() if not p.name.startswith((".", "__pycache__")))
+        content = b"".join(child.name.encode() + digest(child) for child in children)
+    else:
+        content = path.read_bytes() if path.exists() else b""
+    return hashlib.sha256(content).digest()
+
+
+def save(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all, so that an interrupted build leaves nothing broken."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+class Workshop:
+    """The jobs of one build."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._pool: Pool | None = None
+        self._digest = cache(digest)
+
+    def fingerprint(self, sources: Iterable[Path], *details: Any) -> bytes:
+        """Changes whenever the sources, the details, the machinery or its libraries do."""
+        paths = [MACHINERY, LOCK, self.project.root / "pyproject.toml", *sources]
+        content = b"".join(map(self._digest, paths)) + repr((details, _versions())).encode()
+        return hashlib.sha256(content).digest()
+
+    def submit(
+        self,
+        name: str,
+        function: Callable[..., Result],
+        *arguments: Any,
+        sources: Iterable[Path] = (),
+    ) -> Callable[[], Result]:
+        """Start `function(*arguments)`, unless the result last saved under `name` still holds.
+
+        Call what this returns to wait for the result. It raises AuthorError if the job failed.
+        The arguments' reprs and the sources must cover all that the result depends on.
+        """
+        sources = list(sources)
+        key = self.fingerprint(sources, arguments)
+        file = self.project.cache / f"{name}.pickle"
+        if (saved := _load(file, key)) is not None:
+            return cache(lambda: pickle.loads(saved))
+        if self._pool is None:
+            processes = min(os.cpu_count() or 1, 4)
+            self._pool = multiprocessing.get_context("spawn").Pool(processes, _start_worker)
+        job = self._pool.apply_async(_attempt, (self.project, function, arguments))
+
+        @cache
+        def result() -> Result:
+            try:
+                value: Result = job.get(TIME_LIMIT)
+            except multiprocessing.TimeoutError:
+                raise AuthorError(f"stopped after {TIME_LIMIT} s. Make it do less.") from None
+            # A source that was saved while the job ran may or may not be what the job read.
+            if all(digest(source) == self._digest(source) for source in sources):
+                content = pickle.dumps(value)
+                save(file, _seal(key, content) + content)
+            return value
+
+        return result
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.terminate()
+            self._pool = None
+
+
+@cache
+def _versions() -> list[str]:
+    return [sys.version, version("numpy"), version("scipy")]
+
+
+def _seal(key: bytes, content: bytes) -> bytes:
+    """Matches only if the key is the same and the content is undamaged."""
+    return hashlib.sha256(key + content).digest()
+
+
+def _load(file: Path, key: bytes) -> bytes | None:
+    saved = file.read_bytes() if file.exists() else b""
+    seal, content = saved[:32], saved[32:]
+    return content if seal == _seal(key, content) else None
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the build ends its workers
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # there is a worker for each core already
+    # Python trusts bytecode after an edit of the same size within the same second.
+    sys.dont_write_bytecode = True
+
+
+def _attempt(project: Project, function: Callable[..., Result], arguments: tuple[Any]) -> Result:
+    try:
+        project.make_importable()
+        return function(*arguments)
+    except (Exception, SystemExit) as error:
+        raise AuthorError(project.describe(error)) from None
