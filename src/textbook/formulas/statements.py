@@ -1,0 +1,135 @@
+"""Undo a formula's layout: rows, reasons and connecting words become a list of statements."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from textbook.formulas.tex import read_tex
+from textbook.formulas.tokens import CLOSERS, OPENERS, Token, tokenise
+
+_CONNECTIVES = ("and", "so", "and_so", "so_that", "hence", "then", "but", "where", "with", "while")
+_PROVISOS = ("if", "when", "whenever", "for", "for_all", "for_every", "provided")
+_INFIX = ("RELATION", "ARROW", "SIGN", "TIMES", "SLASH")
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Sides with a relation between each pair of neighbours: a = b <= c."""
+
+    sides: list[list[Token]]
+    relations: list[Token]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Chains with an arrow between each pair of neighbours. Most have one chain and no arrow."""
+
+    chains: list[Chain]
+    arrows: list[Token]
+
+
+def read_statements(tex: str, macros: Mapping[str, str]) -> list[Statement]:
+    """Every part of the formula that holds a relation."""
+    asides: list[list[Token]] = []
+    rows, _ = split(tokenise(read_tex(tex, macros), asides), "ROW")
+    passages: list[list[Token]] = [[]]
+    for row in rows:
+        maths, *reasons = _split_off_reasons(row)
+        asides += reasons
+        if maths and _starts_afresh(passages[-1], maths):
+            passages.append([])
+        passages[-1] += maths
+    sentences = [sentence for passage in passages + asides for sentence in _sentences(passage)]
+    return [_statement(sentence) for sentence in sentences if _has_relation(sentence)]
+
+
+def split(tokens: list[Token], *types: str) -> tuple[list[list[Token]], list[Token]]:
+    """The runs of tokens between those of the given types, outside all brackets; and the cuts."""
+    runs: list[list[Token]] = [[]]
+    cuts = []
+    for token, outermost in _with_depth(tokens):
+        if outermost and token.type in types:
+            runs.append([])
+            cuts.append(token)
+        else:
+            runs[-1].append(token)
+    return runs, cuts
+
+
+def _with_depth(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
+    # With unbalanced brackets nothing counts as enclosed, so that no relation is overlooked.
+    steps = [(token.type in OPENERS) - (token.type in CLOSERS) for token in tokens]
+    balanced = sum(steps) == 0
+    depth = 0
+    for token, step in zip(tokens, steps, strict=True):
+        depth += step
+        yield token, depth <= 0 or not balanced
+
+
+def _has_relation(tokens: list[Token]) -> bool:
+    return bool(split(tokens, "RELATION", "ARROW")[1])
+
+
+def _split_off_reasons(row: list[Token]) -> list[list[Token]]:
+    """The row's maths, then the stretches of maths among the words that follow it."""
+    parts: list[list[Token]] = [[]]
+    previous = Token("ROW", "", 0)
+    for position, (token, outermost) in enumerate(_with_depth(row)):
+        if outermost and token.type == "TEXT" and not _is_symbol(previous, row[position + 1 :]):
+            in_margin = previous.value == "&&" or len(parts) > 1
+            if token.value in _CONNECTIVES and not in_margin:
+                parts[-1].append(token._replace(type="AND"))
+            elif token.value in (*_PROVISOS, "as") and parts[-1] and not in_margin:
+                arrow = "as" if token.value == "as" else "impliedby"
+                parts[-1].append(Token("ARROW", arrow, token.offset))
+            else:
+                parts.append([])
+        elif outermost and token.value == "&&":
+            parts[-1].append(token._replace(type="GAP"))
+        elif not (outermost and token.type == "CELL"):
+            parts[-1].append(token)
+        previous = token
+    return [_trimmed(parts[0], "GAP"), *parts[1:]]
+
+
+def _is_symbol(previous: Token, following: list[Token]) -> bool:
+    """Whether words stand for a quantity, as in: posterior ∝ likelihood × prior."""
+    ahead = [token for token in following if token.type != "CELL"][:1]
+    takes_part = any(token.type in (*_INFIX, "SCRIPT") and token.value != "-" for token in ahead)
+    return previous.type in _INFIX or takes_part
+
+
+def _starts_afresh(passage: list[Token], row: list[Token]) -> bool:
+    passage = _trimmed(passage, "GAP")
+    if not passage or passage[-1].type in _INFIX or row[0].type in _INFIX:
+        return False
+    return _has_relation(row) and _has_relation(passage)
+
+
+def _sentences(passage: list[Token]) -> Iterator[list[Token]]:
+    """Cut at "and", and at each comma or gap that has a whole relation on either side."""
+    for clause in split(passage, "AND")[0]:
+        runs, cuts = split(clause, "GAP", "SEPARATOR")
+        sentence = runs[0]
+        for position, cut in enumerate(cuts):
+            ahead = [token for run in runs[position + 1 :] for token in run]
+            if cut.value != "mid" and sentence and ahead and _starts_afresh(sentence, ahead):
+                yield sentence
+                sentence = []
+            elif cut.type == "SEPARATOR":
+                sentence.append(cut)
+            sentence += runs[position + 1]
+        yield sentence
+
+
+def _trimmed(tokens: list[Token], *types: str) -> list[Token]:
+    kept = [position for position, token in enumerate(tokens) if token.type not in types]
+    return tokens[kept[0] : kept[-1] + 1] if kept else []
+
+
+def _statement(sentence: list[Token]) -> Statement:
+    clauses, arrows = split(sentence, "ARROW")
+    chains = []
+    for clause in clauses:
+        sides, relations = split(clause, "RELATION")
+        chains.append(Chain([_trimmed(side, "SEPARATOR", "STOP") for side in sides], relations))
+    return Statement(chains, arrows)

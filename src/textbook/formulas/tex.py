@@ -1,0 +1,81 @@
+"""TeX as a tree of commands and braced groups, with macros expanded and decoration removed."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+GROUP = "{"
+TEXT = r"\text"
+
+_PIECE = re.compile(
+    r"(?P<comment>%[^\n]*)"
+    r"|\\(?:text(?:rm|it|bf|sf|normal)?|mbox)\s*\{(?P<words>(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+    r"|\\(?:begin|end)\{\w+\*?\}|\\\\(?:\[[-\d.]+\w\w\])?|\\[a-zA-Z]+|\\.|:=|=:|&\s*&|\{,\}|\S",
+    re.DOTALL,
+)
+_INVISIBLE = re.compile(
+    r"~|\\([,;:!\s]|[bB]igg?[lrm]?|left|right|middle|(display|text|script)style|(no)?limits"
+    r"|nonumber|notag|(en|thin)space|small|footnotesize|boxed|mathrel|mathbin|mathop|smash"
+    r"|mathclap|mathrlap|mathllap|substack)"
+)
+_INVISIBLE_WITH_ARGUMENT = re.compile(r"\\(label|tag|[hv]?phantom|hspace|(text)?color)")
+_DEEPEST_MACRO = 10
+
+
+class Piece(NamedTuple):
+    """A character or command; a GROUP with its `inside`; or TEXT with its `words`."""
+
+    text: str
+    offset: int
+    inside: tuple["Piece", ...] = ()
+    words: str = ""
+
+
+def read_tex(tex: str, macros: Mapping[str, str]) -> tuple[Piece, ...]:
+    """The visible pieces of a formula. Unbalanced braces are KaTeX's to report."""
+    groups: list[list[Piece]] = [[]]
+    for piece in _expand(tex, macros, depth=0):
+        if piece.text == "{":
+            groups.append([piece])
+        elif piece.text == "}" and len(groups) > 1:
+            opening, *inside = groups.pop()
+            groups[-1].append(Piece(GROUP, opening.offset, _visible(inside)))
+        else:
+            groups[-1].append(piece)
+    return _visible([piece for group in groups for piece in group])
+
+
+def _expand(tex: str, macros: Mapping[str, str], depth: int) -> Iterator[Piece]:
+    for match in _PIECE.finditer(tex):
+        text, offset = match[0], match.start()
+        if match["words"] is not None:
+            maths = tuple(
+                _moved(Piece(GROUP, 0, read_tex(found[1], macros)), offset)
+                for found in re.finditer(r"\$([^$]+)\$", match["words"])
+            )
+            yield Piece(TEXT, offset, maths, match["words"].strip())
+        elif text in macros and depth < _DEEPEST_MACRO:
+            yield from (_moved(piece, offset) for piece in _expand(macros[text], macros, depth + 1))
+        elif text.startswith("\\\\"):
+            yield Piece("\\\\", offset)
+        elif not match["comment"]:
+            yield Piece("&&" if text.count("&") == 2 else text, offset)
+
+
+def _moved(piece: Piece, offset: int) -> Piece:
+    return piece._replace(offset=offset, inside=tuple(_moved(p, offset) for p in piece.inside))
+
+
+def _visible(pieces: list[Piece]) -> tuple[Piece, ...]:
+    kept = []
+    previous = ""
+    for piece in pieces:
+        if _INVISIBLE_WITH_ARGUMENT.fullmatch(previous):
+            previous = previous if piece.text == "*" else ""
+            continue
+        no_delimiter = piece.text == "." and previous in (r"\left", r"\right")
+        previous = piece.text
+        hidden = _INVISIBLE.fullmatch(previous) or _INVISIBLE_WITH_ARGUMENT.fullmatch(previous)
+        if not (hidden or no_delimiter):
+            kept.append(piece)
+    return tuple(kept)

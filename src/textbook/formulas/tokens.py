@@ -1,0 +1,186 @@
+"""From pieces of TeX to the grammar's tokens. This is where symbols get their Python names."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from textbook.formulas.tex import GROUP, TEXT, Piece
+
+
+class Token(NamedTuple):
+    type: str
+    value: str
+    offset: int
+
+
+def _table(type_: str, spellings: str) -> dict[str, tuple[str, str]]:
+    """Commands by type and value: `a~b~c` says that b and c are other ways to write a."""
+    groups = [group.split("~") for group in spellings.split()]
+    return {spelling: (type_, group[0].lstrip("\\")) for group in groups for spelling in group}
+
+
+_COMMANDS = {
+    **_table("LETTER", r"\alpha \beta \gamma \delta \epsilon~\varepsilon \zeta \eta \iota \kappa"),
+    **_table("LETTER", r"\theta~\vartheta lam~\lambda \mu \nu \xi \pi \rho \sigma \tau \chi \psi"),
+    **_table("LETTER", r"\phi~\varphi \omega \ell \Delta \Theta \Lambda \Pi \Sigma \Phi \Psi"),
+    **_table("LETTER", r"\Omega \Gamma"),
+    **_table("NAME", r"\log~\ln \exp \det \sin \cos \sum \prod \int \lim \max~\sup \min~\inf"),
+    **_table("NAME", r"\arg \partial \nabla P~\Pr \top~\intercal star~\star~\ast~*"),
+    **_table("NUMBER", r"inf~\infty"),
+    **_table("RELATION", r"= <~\lt >~\gt <=~\le~\leq~\leqslant >=~\ge~\geq~\geqslant !=~\ne~\neq"),
+    **_table("RELATION", r"\approx \propto \sim \in \notin \to~\rightarrow~\longrightarrow"),
+    **_table("RELATION", r":=~\coloneqq~\triangleq =:~\eqqcolon \equiv \simeq \cong \ll \gg"),
+    **_table("RELATION", r"\subset \subseteq \supset \supseteq \succ \succeq \prec \preceq \perp"),
+    **_table("RELATION", r"\lesssim \gtrsim \asymp \doteq \leftarrow~\gets \xrightarrow"),
+    **_table("ARROW", r"\implies~\Longrightarrow~\Rightarrow \impliedby~\Longleftarrow~\Leftarrow"),
+    **_table("ARROW", r"\iff~\Longleftrightarrow~\Leftrightarrow"),
+    **_table("SIGN", r"+ -~− \pm"),
+    **_table("TIMES", r"\cdot~\times"),
+    **_table("SLASH", "/"),
+    **_table("DOTS", r"\dots~\ldots~\cdots~\dotsb~\dotsc~\dotsm"),
+    **_table("MARK", r"! ' \%"),
+    **_table("SEPARATOR", r", ; \mid :"),
+    **_table("OPEN", r"( [ \{ abs~\lvert norm~\lVert floor~\lfloor ceil~\lceil"),
+    **_table("CLOSE", r") ] \} abs~\rvert norm~\rVert floor~\rfloor ceil~\rceil"),
+    **_table("BAR", r"abs~|~\vert norm~\|~\Vert"),
+    **_table("GAP", r"\quad~\qquad"),
+    **_table("CELL", "& &&"),
+    **_table("STOP", "."),
+    "\\\\": ("ROW", ""),
+}
+_TWO_ARGUMENTS = _table("PAIR", r"\frac~\tfrac~\dfrac \binom~\tbinom~\dbinom")
+_ACCENTS = _table("", r"\hat~\widehat \bar~\overline \tilde~\widetilde cal~\mathcal")
+_BOLD = (r"\mathbf", r"\boldsymbol", r"\bm", r"\vec", r"\mathbb")
+_UPRIGHT = (r"\operatorname", r"\mathrm", r"\mathsf", r"\mathit")
+_SPECIAL_NAMES = {"N_cal": "Normal"}
+_LAYOUT = re.compile(r"\\(begin|end)\{(align(ed)?|split|gather(ed)?|equation|multline)\*?\}")
+_TABLE = re.compile(r"\\(begin|end)\{([pb]matrix|d?cases)\}")
+
+OPENERS = ("OPEN", "BEGIN", "_LEFT")
+CLOSERS = ("CLOSE", "_END", "_RIGHT")
+OPERAND_ENDS = ("LETTER", "NAME", "TEXT", "NUMBER", "MARK", *CLOSERS)
+
+
+def tokenise(pieces: Iterable[Piece], asides: list[list[Token]]) -> list[Token]:
+    """The tokens of a formula. Maths set inside text or under a brace is added to `asides`."""
+    return _pair_bars(list(_Reader(asides).tokens(pieces)))
+
+
+def python_name(words: str) -> str:
+    return re.sub(r"\W+", "_", words).strip("_")
+
+
+class _Reader:
+    def __init__(self, asides: list[list[Token]]) -> None:
+        self.asides = asides
+
+    def tokens(self, pieces: Iterable[Piece]) -> Iterator[Token]:
+        rest = deque(pieces)
+        while rest:
+            yield from self._next(rest.popleft(), rest)
+
+    def _next(self, piece: Piece, rest: deque[Piece]) -> Iterator[Token]:
+        text, offset = piece.text, piece.offset
+        if text == GROUP:  # The reader cannot see braces, so they group nothing.
+            yield from self.tokens(piece.inside)
+        elif text.isdigit():
+            yield Token("NUMBER", _numeral(text, rest), offset)
+        elif text.isalpha() and text.isascii():
+            yield Token("LETTER", text, offset)
+        elif text == TEXT:
+            self.asides += [tokenise(maths.inside, self.asides) for maths in piece.inside]
+            yield Token("TEXT", python_name(piece.words), offset)
+        elif text in ("^", "_", r"\sqrt"):
+            if text == r"\sqrt" and rest and rest[0].text == "[":
+                yield Token("UNKNOWN", r"\sqrt[", offset)
+            yield Token("ROOT" if text == r"\sqrt" else "SCRIPT", text, offset)
+            yield from self._braced(rest, offset)
+        elif text in _TWO_ARGUMENTS:
+            yield Token(*_TWO_ARGUMENTS[text], offset)
+            yield from self._braced(rest, offset)
+            yield from self._braced(rest, offset)
+        elif text in _ACCENTS or text in _BOLD or text in _UPRIGHT:
+            yield from self._styled(piece, rest)
+        elif text in (r"\underbrace", r"\overbrace"):
+            yield from self._labelled(rest)
+        elif text in (r"\overset", r"\stackrel"):  # A note on top of a relation.
+            self._argument(rest)
+        elif text == r"\not" and rest:
+            negated = rest.popleft().text
+            yield Token("RELATION", {"=": "!=", r"\in": "notin"}.get(negated, "not"), offset)
+        elif table := _TABLE.fullmatch(text):
+            shape = "cases" if "cases" in text else "matrix"
+            yield Token("BEGIN" if table[1] == "begin" else "_END", shape, offset)
+        elif not _LAYOUT.fullmatch(text):
+            yield Token(*_COMMANDS.get(text, ("UNKNOWN", text)), offset)
+
+    def _argument(self, rest: deque[Piece]) -> list[Token]:
+        if not rest:
+            return []
+        piece = rest.popleft()
+        return list(self._next(piece, deque() if piece.text.isdigit() else rest))
+
+    def _braced(self, rest: deque[Piece], offset: int) -> list[Token]:
+        return [Token("_LEFT", "{", offset), *self._argument(rest), Token("_RIGHT", "}", offset)]
+
+    def _styled(self, style: Piece, rest: deque[Piece]) -> list[Token]:
+        if rest and rest[0].text == "*":
+            rest.popleft()
+        inside = self._argument(rest)
+        spelling = "".join(token.value for token in inside)
+        if style.text in _BOLD:
+            special = {"1": "indicator", "R": "reals"} if style.text == r"\mathbb" else {}
+            if spelling == "1" or spelling in special:
+                return [Token("NAME", special.get(spelling, "indicator"), style.offset)]
+            return inside
+        if style.text in _UPRIGHT:
+            name = "top" if (style.text, spelling) == (r"\mathsf", "T") else python_name(spelling)
+            return [Token("NAME", name, style.offset)]
+        if len(inside) != 1 and [token.value for token in inside[1:2]] != ["_"]:
+            return [Token("UNKNOWN", f"{style.text} over more than one symbol", style.offset)]
+        name = f"{inside[0].value}_{_ACCENTS[style.text][1]}"
+        return [Token("NAME", _SPECIAL_NAMES.get(name, name), style.offset), *inside[1:]]
+
+    def _labelled(self, rest: deque[Piece]) -> list[Token]:
+        """A label under a brace is a caption, unless it starts with a relation."""
+        body = self._argument(rest)
+        if rest and rest[0].text in ("_", "^"):
+            rest.popleft()
+            label = self._argument(rest)
+            if label and label[0].type == "RELATION":
+                self.asides.append(_pair_bars(body + label))
+        return body
+
+
+def _numeral(digits: str, rest: deque[Piece]) -> str:
+    while rest:
+        if rest[0].text.isdigit():
+            digits += rest.popleft().text
+        elif rest[0].text in (".", "{,}") and len(rest) > 1 and rest[1].text.isdigit():
+            digits += rest.popleft().text.strip("{}")
+        else:
+            break
+    return digits
+
+
+def _pair_bars(tokens: list[Token]) -> list[Token]:
+    """Decide whether each bar opens, closes, means "given" or means "evaluated at"."""
+    open_bars: list[list[int]] = [[]]
+    for position, token in enumerate(tokens):
+        if token.type in OPENERS:
+            open_bars.append([])
+        elif token.type in CLOSERS and len(open_bars) > 1:
+            open_bars.pop()
+        elif token.type == "BAR":
+            bars = open_bars[-1]
+            if bars and tokens[position - 1].type in OPERAND_ENDS and position > bars[-1] + 1:
+                opening = bars.pop()
+                tokens[opening] = Token("OPEN", token.value, tokens[opening].offset)
+                tokens[position] = token._replace(type="CLOSE")
+            elif [following.value for following in tokens[position + 1 : position + 2]] == ["_"]:
+                tokens[position] = Token("NAME", "evaluated_at", token.offset)
+            else:
+                tokens[position] = Token("SEPARATOR", "mid", token.offset)
+                bars.append(position)
+    return tokens
