@@ -70,6 +70,14 @@ def as_positive(value: object, name: str) -> float:
     return number
 
 
+def as_pseudo_count(value: object, name: str) -> float:
+    """Return a parameter of a Beta or Dirichlet, in the range where its arithmetic is accurate."""
+    number = as_positive(value, name)
+    if not 1e-100 <= number <= 1e18:
+        raise ValueError(f"{name} must lie between 1e-100 and 1e18, got {number:g}")
+    return number
+
+
 def as_count(value: object, name: str, minimum: int = 0) -> int:
     """Return one whole number, such as a sample size, that is at least `minimum`."""
     number = as_number(value, name)
@@ -90,6 +98,14 @@ def as_counts(values: ArrayLike, name: str, maximum: int = LARGEST_COUNT) -> Flo
             f"{name} must be whole numbers from 0 to {maximum}, got {counts[wrong][0]:g}"
         )
     return counts
+
+
+def as_heads(heads: ArrayLike, n: object) -> tuple[Any, int]:
+    """Return a number of heads, or an array of them, and the number of tosses that they are in."""
+    n = as_count(n, "n", minimum=1)
+    if isinstance(heads, int) and 0 <= heads <= n:  # spares the usual case an array
+        return heads, n
+    return as_counts(heads, f"heads in {n} tosses", n), n
 
 
 def as_probability(value: object, name: str) -> float:

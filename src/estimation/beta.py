@@ -1,0 +1,227 @@
+"""Belief about a coin's bias."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from estimation._inputs import (
+    Floats,
+    Seed,
+    as_count,
+    as_floats,
+    as_level,
+    as_probabilities,
+    as_pseudo_count,
+    flat,
+)
+from estimation._numerics import Numbers, beta_quantile, log_beta_kernel, plain
+from estimation._value import Value
+from estimation.beta_binomial import BetaBinomial
+
+
+@dataclass(frozen=True, repr=False)
+class Beta(Value):
+    r"""A belief about a coin's bias $p$, worth $\alpha$ imagined heads and $\beta$ imagined tails.
+
+    $$f(p) = \frac{p^{\alpha-1} (1-p)^{\beta-1}}{B(\alpha, \beta)}, \qquad
+    B(\alpha, \beta) = \frac{\Gamma(\alpha)\,\Gamma(\beta)}{\Gamma(\alpha+\beta)}$$
+
+    Examples:
+        >>> posterior = Beta(2, 2).update(heads=9, tails=3)
+        >>> posterior.mean, round(posterior.mode, 4), round(posterior.sd, 4)
+        (0.6875, 0.7143, 0.1124)
+    """
+
+    alpha: float
+    beta: float
+
+    def __post_init__(self) -> None:
+        self._store(
+            alpha=as_pseudo_count(self.alpha, "alpha"), beta=as_pseudo_count(self.beta, "beta")
+        )
+
+    def update(self, heads: int = 0, tails: int = 0) -> Self:
+        r"""Return the posterior after seeing some tosses.
+
+        $$p \mid D \sim \Beta(\alpha + h, \beta + t)$$
+
+        Examples:
+            >>> Beta(2, 2).update(heads=9, tails=3)
+            Beta(alpha=11, beta=5)
+        """
+        heads, tails = as_count(heads, "heads"), as_count(tails, "tails")
+        return type(self)(self.alpha + heads, self.beta + tails)
+
+    @property
+    def mean(self) -> float:
+        r"""The expected bias, $\E[p] = \alpha / (\alpha + \beta)$."""
+        return self.alpha / (self.alpha + self.beta)
+
+    @property
+    def mode(self) -> float:
+        r"""The bias of highest density: for a posterior, the MAP estimate.
+
+        $$\frac{\alpha - 1}{\alpha + \beta - 2} \quad \text{if } \alpha, \beta > 1$$
+
+        A density that only falls has its mode at 0, and one that only rises at 1. A flat or
+        U-shaped one has no single mode, and raises a `ValueError`.
+
+        Examples:
+            >>> Beta(10, 4).mode, Beta(0.5, 3.5).mode
+            (0.75, 0.0)
+        """
+        a, b = self.alpha, self.beta
+        if a > 1 and b > 1:
+            return (a - 1) / ((a - 1) + (b - 1))
+        if a == b == 1 or max(a, b) < 1:
+            shape = "flat" if a == 1 else "unbounded at both 0 and 1"
+            raise ValueError(f"{self} has no single mode: its density is {shape}; use its mean")
+        return 0.0 if a < b else 1.0
+
+    @property
+    def variance(self) -> float:
+        r"""The variance of the bias.
+
+        $$\Var(p) = \frac{\alpha\beta}{(\alpha+\beta)^2 (\alpha+\beta+1)}$$
+        """
+        total = self.alpha + self.beta
+        return self.mean * (self.beta / total) / (total + 1)
+
+    @property
+    def sd(self) -> float:
+        r"""The standard deviation of the bias, $\sqrt{\Var(p)}$."""
+        return math.sqrt(self.variance)
+
+    @property
+    def n_parameters(self) -> int:
+        """The number of free parameters, $k = 2$."""
+        return 2
+
+    def pdf(self, p: ArrayLike) -> Numbers:
+        """Return the density $f(p)$ at each bias.
+
+        Examples:
+            >>> Beta(2, 2).pdf([0, 0.25, 0.5])
+            array([0.   , 1.125, 1.5  ])
+        """
+        return plain(np.exp(self.logpdf(p)))
+
+    def logpdf(self, p: ArrayLike) -> Numbers:
+        r"""Return the log density $\log f(p)$ at each bias.
+
+        Examples:
+            >>> round(Beta(1000, 1000).logpdf(0.01), 1)
+            -3222.1
+        """
+        p = as_floats(p, "p")
+        log_density = np.full(p.shape, -np.inf)
+        inside = (p > 0) & (p < 1)
+        x = p[inside]
+        log_density[inside] = log_beta_kernel(self.alpha, self.beta, x, 1 - x) - np.log(x * (1 - x))
+        for end, near, far in ((0, self.alpha, self.beta), (1, self.beta, self.alpha)):
+            if near <= 1:
+                log_density[p == end] = math.log(far) if near == 1 else np.inf
+        return plain(log_density)
+
+    def cdf(self, p: ArrayLike) -> Numbers:
+        r"""Return the probability $\int_0^p f(u)\,du$ that the bias is below $p$.
+
+        Examples:
+            >>> round(Beta(11, 5).cdf(0.5), 3)
+            0.059
+        """
+        return plain(scipy.special.betainc(self.alpha, self.beta, as_floats(p, "p").clip(0, 1)))
+
+    def sf(self, p: ArrayLike) -> Numbers:
+        r"""Return the probability $\int_p^1 f(u)\,du$ that the bias is above $p$, however small.
+
+        Examples:
+            >>> girls = Beta(1, 1).update(heads=241_945, tails=251_527)
+            >>> print(f"{girls.sf(0.5):.4g}")
+            1.146e-42
+        """
+        return plain(scipy.special.betaincc(self.alpha, self.beta, as_floats(p, "p").clip(0, 1)))
+
+    def quantile(self, q: ArrayLike) -> Numbers:
+        r"""Return the bias $p$ that has probability $q$ below it, $\int_0^p f(u)\,du = q$.
+
+        Examples:
+            >>> round(Beta(11, 5).quantile(0.5), 3)
+            0.695
+        """
+        q = as_probabilities(q, "q")
+        p, upper = np.empty(q.shape), q > 0.5
+        p[~upper] = beta_quantile(self.alpha, self.beta, q[~upper])
+        p[upper] = beta_quantile(self.alpha, self.beta, 1 - q[upper], upper=True)
+        return plain(p)
+
+    def interval(self, level: float = 0.95) -> tuple[float, float]:
+        r"""Return the credible interval that leaves $(1 - \text{level})/2$ on each side.
+
+        Examples:
+            >>> low, high = Beta(11, 5).interval(0.95)
+            >>> round(low, 3), round(high, 3)
+            (0.449, 0.882)
+        """
+        tail = (1 - as_level(level)) / 2
+        low = beta_quantile(self.alpha, self.beta, tail)
+        high = beta_quantile(self.alpha, self.beta, tail, upper=True)
+        return float(low), float(high)
+
+    def predictive(self, n: int = 1) -> BetaBinomial:
+        r"""Return the distribution of the heads in $n$ future tosses, averaged over every bias.
+
+        $$P(H = h) = \int_0^1 \binom{n}{h} p^h (1-p)^{n-h} f(p)\,dp$$
+
+        Examples:
+            >>> Beta(11, 5).predictive(10)
+            BetaBinomial(n=10, alpha=11, beta=5)
+        """
+        return BetaBinomial(n, self.alpha, self.beta)
+
+    def evidence(self, heads: int, tails: int) -> float:
+        r"""Return the probability of one sequence of tosses, averaged over every bias.
+
+        $$P(D) = \int_0^1 p^h (1-p)^t f(p)\,dp = \frac{B(\alpha+h, \beta+t)}{B(\alpha, \beta)}$$
+
+        For the probability of the count, in any order, use `predictive`.
+
+        Examples:
+            >>> round(Beta(1, 1).evidence(heads=2, tails=1), 4)
+            0.0833
+        """
+        return math.exp(self.log_evidence(heads, tails))
+
+    def log_evidence(self, heads: int, tails: int) -> float:
+        r"""Return $\log P(D)$ for one sequence of tosses, which stays finite for long ones.
+
+        Examples:
+            >>> round(Beta(1, 1).log_evidence(heads=1400, tails=1100), 1)
+            -1718.5
+        """
+        heads, tails = as_count(heads, "heads"), as_count(tails, "tails")
+        n = heads + tails
+        log_orders = -math.log1p(n) - scipy.special.betaln(heads + 1, tails + 1)  # log C(n, h)
+        return float(self.predictive(n).logpmf(heads) - log_orders)
+
+    def log_likelihood(self, data: ArrayLike) -> float:
+        r"""Return the log density $\sum_i \log f(p_i)$ of independent biases (not of tosses).
+
+        Examples:
+            >>> round(Beta(2, 2).log_likelihood([0.25, 0.5]), 3)
+            0.523
+        """
+        return float(self.logpdf(flat(as_probabilities(data, "data"), "data")).sum())
+
+    def sample(self, n: int, rng: Seed = None) -> Floats:
+        """Draw the biases of $n$ coins.
+
+        Examples:
+            >>> Beta(11, 5).sample(3, rng=0).round(2)
+            array([0.64, 0.53, 0.71])
+        """
+        return np.random.default_rng(rng).beta(self.alpha, self.beta, as_count(n, "n"))
