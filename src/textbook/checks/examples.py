@@ -1,0 +1,163 @@
+"""Runs a page's code: `pycon` blocks as doctests, and a lab's `python` blocks as cells."""
+
+import doctest
+import io
+import re
+import textwrap
+import traceback
+from collections import deque
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, redirect_stdout
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from textbook.checks.findings import Announce, Untrue, silently
+from textbook.checks.inventory import examples_in, is_lab, runnable
+from textbook.givens import Symbols, prelude
+from textbook.problems import Problem
+from textbook.project import Project
+from textbook.scanner import Block, Code, Edit, Item, Page
+
+
+def names_at(project: Project, page: Page, item: Item) -> Symbols:
+    """The prelude, and all that the page's examples above `item` define."""
+    with running(project, page) as examples:
+        examples.run_until(item.start)
+        return examples.names()
+
+
+@contextmanager
+def running(project: Project, page: Page, announce: Announce = silently) -> Iterator["Examples"]:
+    """A page's examples, ready to run. Their files and NumPy settings end with the page."""
+    with (
+        TemporaryDirectory() as folder,
+        chdir(folder),
+        np.printoptions(),
+        np.errstate(),
+        redirect_stdout(io.StringIO()),
+    ):
+        if is_lab(page):
+            import matplotlib.pyplot as plt  # too slow an import for pages that draw nothing
+
+            plt.switch_backend("Agg")
+            plt.close("all")
+        yield Examples(project, page, announce)
+
+
+class Examples:
+    """Runs a page's code from the top, as far as it is asked to."""
+
+    def __init__(self, project: Project, page: Page, announce: Announce) -> None:
+        self.project, self.page, self.announce = project, page, announce
+        self.prelude = prelude(project)
+        # A lab is also a notebook to download, so it must make its own imports.
+        self.namespace: Symbols = {"__name__": "__main__"} if is_lab(page) else dict(self.prelude)
+        self.outside_questions: list[Symbols] = []
+        questions = [block for block in page.all(Block) if block.kind == "question"]
+        steps: list[tuple[int, Item]] = [(code.start, code) for code in runnable(page)]
+        steps += [(edge, block) for block in questions for edge in (block.start, block.end)]
+        self.steps = deque(sorted(steps, key=lambda step: step[0]))
+
+    def names(self) -> Symbols:
+        return self.prelude | self.namespace
+
+    def run_until(self, offset: int) -> list[Problem]:
+        problems: list[Problem] = []
+        while self.steps and self.steps[0][0] < offset:
+            position, item = self.steps.popleft()
+            if isinstance(item, Code):
+                problems += self.doctest(item) if item.language == "pycon" else self.cell(item)
+            elif position == item.start:
+                self.outside_questions.append(dict(self.namespace))
+            else:  # in place, because functions defined earlier hold on to this dictionary
+                self.namespace.clear()
+                self.namespace.update(self.outside_questions.pop())
+        return problems
+
+    def doctest(self, code: Code) -> list[Problem]:
+        test = doctest.DocTest(examples_in(code), {}, self.page.path, None, code.line, None)
+        test.globs = self.namespace  # the constructor would take a copy
+        runner = _Runner(self, code)
+        runner.run(test, clear_globs=False)
+        return runner.problems
+
+    def cell(self, code: Code) -> list[Problem]:
+        self.announce(code.line + 1)
+        name = f"<cell {code.line}>"
+        try:
+            exec(compile("\n" * code.line + code.source, name, "exec"), self.namespace)
+        except (Exception, SystemExit) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == name]
+            line = lines[-1] if lines else getattr(error, "lineno", None)
+            message = f"this cell raises {self.project.describe(error)}. Correct the code."
+            return [Problem(self.page.path, line or code.line, message)]
+        return []
+
+
+class OutputChecker(doctest.OutputChecker):
+    """Blind to trailing spaces and to tabs, as readers are."""
+
+    def check_output(self, want: str, got: str, optionflags: int) -> bool:
+        return super().check_output(_tidy(want), _tidy(got), optionflags)
+
+
+class _Runner(doctest.DocTestRunner):
+    """Collects failures instead of printing them."""
+
+    def __init__(self, examples: Examples, code: Code) -> None:
+        super().__init__(OutputChecker(), verbose=False)
+        self.examples, self.page, self.code = examples, examples.page, code
+        self.problems: list[Problem] = []
+
+    def line_of(self, example: doctest.Example) -> int:
+        return self.code.line + 1 + example.lineno
+
+    def report_start(self, out: Any, test: Any, example: doctest.Example) -> None:
+        self.examples.announce(self.line_of(example))
+
+    def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
+        message = f"this example shows{_shown(example.want)}but gives"
+        if "Traceback (most recent call last):" in got:
+            error = re.split(r"^(?:Traceback|  ).*\n", got, flags=re.M)[-1]
+            message += f"{_shown(error)}Correct the example."
+            fix = None
+        else:
+            message += f"{_shown(got)}If that is right, run `textbook check --update`."
+            fix = self.replacing(example, got)
+        self.problems.append(Untrue(self.page.path, self.line_of(example), message, fix))
+
+    def report_unexpected_exception(
+        self, out: Any, test: Any, example: doctest.Example, exc_info: Any
+    ) -> None:
+        error = self.examples.project.describe(exc_info[1]).rstrip(".")
+        message = f"this example raises {error}. Correct the example."
+        self.problems.append(Problem(self.page.path, self.line_of(example), message))
+
+    def replacing(self, example: doctest.Example, got: str) -> Edit:
+        """The edit that shows `got` as the output, indented and quoted like the prompt."""
+        lines = self.page.text.split("\n")
+        prompt_row = self.line_of(example) - 1
+        typed = self.code.source.split("\n")[example.lineno]
+        # The margin may itself be made of `>`, so count the prompts from the right.
+        margin = lines[prompt_row].rsplit(">>>", typed.count(">>>"))[0]
+        first = prompt_row + example.source.count("\n")
+        while re.fullmatch(r"[\s>]*\.\.\.\s*", lines[first]) and not example.want.startswith("..."):
+            first += 1  # a bare continuation prompt ends a compound statement
+        last = first + example.want.count("\n")
+        start, end = (sum(len(line) + 1 for line in lines[:row]) for row in (first, last))
+        output = _tidy(got).split("\n")[:-1]
+        return start, end, "".join(f"{margin}{line or '<BLANKLINE>'}\n" for line in output)
+
+
+def _tidy(output: str) -> str:
+    return "\n".join(line.expandtabs(4).rstrip() for line in output.split("\n"))
+
+
+def _shown(output: str) -> str:
+    output = output.rstrip()
+    if "\n" in output:
+        return f"\n{textwrap.indent(output, '        ')}\n    "
+    return f" `{output}` " if output else " nothing "

@@ -1,0 +1,21 @@
+"""What every kind of check has in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textbook.problems import Problem
+from textbook.scanner import Edit
+
+Announce = Callable[[int], object]
+"""Told each line that is about to be checked, so that one which hangs can be named."""
+
+
+def silently(line: int) -> None:
+    """The `Announce` for when nobody is watching."""
+
+
+@dataclass(frozen=True)
+class Untrue(Problem):
+    """A statement that was understood and is false. `fix` is what `--update` would write."""
+
+    fix: Edit | None = None
