@@ -1,0 +1,160 @@
+"""Figures for "What is estimation?"."""
+
+from functools import cache
+
+import numpy as np
+
+from estimation import Bernoulli, coin_likelihood, count_tosses, running_fraction, twelve_tosses
+from textbook.figures import (
+    Area,
+    Axis,
+    Bars,
+    Box,
+    Coins,
+    Draw,
+    Figure,
+    Line,
+    Marks,
+    Panel,
+    Points,
+    Press,
+    Readout,
+    Reveal,
+    Rule,
+    Segments,
+    Slider,
+    Tray,
+    number,
+    scientific,
+    steps,
+)
+
+
+def sealed_box() -> Figure:
+    """A box with a secret bias: toss it, watch the fraction of heads settle, then look inside."""
+    lifetime = 1000
+    counts = np.arange(1, lifetime + 1)
+    secrets = np.random.default_rng(1).choice(steps(0.1, 0.9, 0.01), size=50, replace=False)
+
+    @cache
+    def tosses(box: int) -> np.ndarray:
+        return Bernoulli(secrets[box]).sample(lifetime, rng=box)
+
+    def lid(box: int, revealed: bool) -> Marks:
+        secret = number(secrets[box], 2) if revealed else "?"
+        return Box(f"p = {secret}", presses="n", sealed=not revealed)
+
+    def pile(box: int) -> Marks:
+        return [
+            Coins(tosses(box), upto="n"),
+            Readout("tosses", counts, at="n"),
+            Readout("heads", np.cumsum(tosses(box)), at="n", colour="data"),
+        ]
+
+    def truth(box: int, revealed: bool) -> Marks:
+        return Rule(y=secrets[box], colour="truth", label="the secret p") if revealed else None
+
+    def estimate(box: int) -> Marks:
+        fractions = running_fraction(tosses(box))
+        return [
+            Line(counts, fractions, upto="n", colour="estimate"),
+            Points(counts, fractions, at="n", colour="estimate"),
+            Readout("fraction of heads", fractions, at="n", colour="estimate"),
+        ]
+
+    return Figure(
+        Tray(lid, pile, columns=10, rows=4),
+        Panel(
+            truth,
+            estimate,
+            x=Axis("tosses (log scale)", 1, lifetime, log=True),
+            y=Axis("fraction of heads so far", 0, 1, ticks=[0, 0.25, 0.5, 0.75, 1]),
+            height=170,
+        ),
+        n=Press(
+            {"Toss": 1, "×10": 10, "×100": 100},
+            range(lifetime + 1),
+            printed=80,
+            done=f"This box is worn out after {lifetime:,} tosses. Try a new one.",
+        ),
+        revealed=Reveal(),
+        box=Draw("New box", len(secrets)),
+    )
+
+
+def own_box() -> Figure:
+    """The fitted coin tosses batches of twelve, and each batch's head count joins a tally."""
+    size, most = len(twelve_tosses()), 100
+    coin = Bernoulli.fit(twelve_tosses())
+    seen, _ = count_tosses(twelve_tosses())
+    runs = [coin.sample(most * size, rng=run).reshape(most, size) for run in range(30)]
+    tallest = max(np.bincount(batches.sum(axis=1)).max() for batches in runs)
+
+    def latest(run: int) -> Marks:
+        return Coins(runs[run], at="batches")
+
+    def tally(run: int) -> Marks:
+        heads = runs[run].sum(axis=1)
+        # Each batch is a brick, laid on the earlier batches that had as many heads.
+        level = np.tril(heads[:, None] == heads).sum(axis=1)
+        return [
+            Bars(heads, level, base=level - 1, width=0.8, colour="data", upto="batches"),
+            Bars(heads, level, base=level - 1, width=0.8, thickness=2, at="batches"),
+            Readout("heads this time", heads, at="batches"),
+            Readout("batches", np.arange(1, most + 1), at="batches"),
+            Readout(f"with {seen} heads", np.cumsum(heads == seen), at="batches", colour="data"),
+        ]
+
+    return Figure(
+        Tray(Box(f"p = {coin.p}", presses="batches", sealed=False), latest, columns=6, rows=2),
+        Panel(
+            Rule(x=seen, colour="grey", dash="dotted", label="our data"),
+            tally,
+            x=Axis(f"heads in a batch of {size}", -0.6, size + 0.6, ticks=range(size + 1)),
+            y=Axis("batches", 0, tallest + 1),
+            height=220,
+        ),
+        batches=Press(
+            {f"Toss {size}": 1, "10 batches": 10},
+            range(most + 1),
+            printed=60,
+            done=f"That makes {most} batches. Start again for a fresh tally.",
+        ),
+        run=Draw("Start again", len(runs)),
+    )
+
+
+def candidate_coins() -> Figure:
+    """How probable each candidate coin makes the twelve tosses."""
+    heads, tails = count_tosses(twelve_tosses())
+    grid = np.linspace(0, 1, 201)
+    names = {2 / 3: "2/3", 0.0001: "0.0001"}
+
+    def candidate(p: float) -> Marks:
+        probability = coin_likelihood(p, heads, tails)
+        return [
+            Segments(p, 0, p, probability, colour="likelihood"),
+            Points(p, probability, colour="likelihood", size=6),
+            Readout(
+                "probability of these tosses", scientific(float(probability)), colour="likelihood"
+            ),
+        ]
+
+    curve = coin_likelihood(grid, heads, tails)
+    return Figure(
+        Tray(Coins(twelve_tosses())),
+        Panel(
+            Area(grid, curve, colour="likelihood", label="p⁹(1 − p)³", label_at=0.6, side="left"),
+            candidate,
+            x=Axis("candidate p", 0, 1, ticks=[0, 0.25, 0.5, 0.75, 1]),
+            y=Axis("probability of these tosses", 0, 0.00125),
+            height=230,
+        ),
+        p=Slider(
+            "p",
+            steps(0, 1, 0.01, also=names),
+            start=0.5,
+            colour="likelihood",
+            text=lambda p: names.get(p, number(p, 2)),
+        ),
+    )

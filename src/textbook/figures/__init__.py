@@ -1,0 +1,70 @@
+"""What a figure's author needs: panels, marks and controls. See docs/contributing/figures.md."""
+
+from textbook.figures.axes import Axis, categories
+from textbook.figures.controls import (
+    Choice,
+    Draw,
+    Press,
+    Restart,
+    Reveal,
+    Slider,
+    Step,
+    Toggle,
+    steps,
+)
+from textbook.figures.layout import Figure, Panel, Tray
+from textbook.figures.look import GROUPS, Colour, Mark, Marks
+from textbook.figures.marks import (
+    Area,
+    Arrow,
+    Band,
+    Bars,
+    Box,
+    Coins,
+    Ellipse,
+    Label,
+    Line,
+    Points,
+    Readout,
+    Rule,
+    Segments,
+    Steps,
+)
+from textbook.figures.text import number, scientific
+
+__all__ = [
+    "GROUPS",
+    "Area",
+    "Arrow",
+    "Axis",
+    "Band",
+    "Bars",
+    "Box",
+    "Choice",
+    "Coins",
+    "Colour",
+    "Draw",
+    "Ellipse",
+    "Figure",
+    "Label",
+    "Line",
+    "Mark",
+    "Marks",
+    "Panel",
+    "Points",
+    "Press",
+    "Readout",
+    "Restart",
+    "Reveal",
+    "Rule",
+    "Segments",
+    "Slider",
+    "Step",
+    "Steps",
+    "Toggle",
+    "Tray",
+    "categories",
+    "number",
+    "scientific",
+    "steps",
+]
