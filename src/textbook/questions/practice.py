@@ -1,0 +1,25 @@
+"""The part of the practice page that lists the lessons. `browser/practice.ts` deals from it."""
+
+import re
+from pathlib import PurePosixPath
+
+from textbook.questions.reading import questions_in
+from textbook.scanner import Page
+
+_TITLE = re.compile(r"^# +(.*?)\s*(?:\{[: ]*[#.].*\})?\s*$", re.M)
+
+
+def practice_markdown(pages: list[Page]) -> str:
+    """For a page at the top of the site. Without JavaScript it is a list of links to questions."""
+    return "\n".join(["/// practice", *filter(None, map(_row, pages)), "///"])
+
+
+def _row(page: Page) -> str | None:
+    questions = [question for question in questions_in(page) if question.id]
+    if not questions:
+        return None
+    path = PurePosixPath(page.path)
+    title = heading[1] if (heading := _TITLE.search(page.text)) else path.stem
+    address = f"{'/'.join(path.parts[1:])}#{questions[0].id}"
+    keys = " ".join(question.key for question in questions)
+    return f'- [{title}]({address}){{ data-keys="{keys}" }}'
