@@ -22,15 +22,17 @@ LARGEST_COUNT = 2**53  # beyond this, float64 cannot tell neighbouring whole num
 
 def as_array(values: object, name: str) -> NDArray[Any]:
     """Return the values as an array of their own type, refusing masked entries and ragged rows."""
-    # np.asarray would drop a mask in silence, and expose whatever lies under it.
-    if isinstance(values, np.ndarray) and hasattr(values, "mask") and np.ma.is_masked(values):
-        raise missing_values(name)
     try:
-        return np.asarray(values)
+        array = np.asarray(values)
     except ValueError:
         raise ValueError(
             f"{name} has rows of different lengths; give every row the same number of values"
         ) from None
+    # np.asarray drops a mask in silence, and exposes whatever lay under it.
+    for part in values if isinstance(values, list | tuple) and array.ndim > 1 else [values]:
+        if isinstance(part, np.ndarray) and hasattr(part, "mask") and np.ma.is_masked(part):
+            raise missing_values(name)
+    return array
 
 
 def as_floats(values: object, name: str) -> Floats:
@@ -66,7 +68,7 @@ def as_positive(value: object, name: str) -> float:
     """Return one number greater than zero."""
     number = as_number(value, name)
     if number <= 0:
-        raise ValueError(f"{name} must be greater than 0, got {number:g}")
+        raise ValueError(f"{name} must be greater than 0, got {number:.15g}")
     return number
 
 
@@ -74,7 +76,7 @@ def as_pseudo_count(value: object, name: str) -> float:
     """Return a parameter of a Beta or Dirichlet, in the range where its arithmetic is accurate."""
     number = as_positive(value, name)
     if not 1e-100 <= number <= 1e18:
-        raise ValueError(f"{name} must lie between 1e-100 and 1e18, got {number:g}")
+        raise ValueError(f"{name} must lie between 1e-100 and 1e18, got {number:.15g}")
     return number
 
 
@@ -95,7 +97,7 @@ def as_counts(values: ArrayLike, name: str, maximum: int = LARGEST_COUNT) -> Flo
     wrong = (counts < 0) | (counts > maximum) | (counts != np.floor(counts))
     if wrong.any():
         raise ValueError(
-            f"{name} must be whole numbers from 0 to {maximum}, got {counts[wrong][0]:g}"
+            f"{name} must be whole numbers from 0 to {maximum}, got {counts[wrong][0]:.15g}"
         )
     return counts
 
@@ -138,7 +140,7 @@ def as_level(value: object) -> float:
     """Return the level of an interval, strictly between 0 and 1."""
     level = as_number(value, "level")
     if not 0 < level < 1:
-        raise ValueError(f"level must lie strictly between 0 and 1, got {level:g}; 95% is 0.95")
+        raise ValueError(f"level must lie strictly between 0 and 1, got {level:.15g}; 95% is 0.95")
     return level
 
 
@@ -149,7 +151,7 @@ def as_tosses(values: ArrayLike, name: str = "tosses") -> NDArray[np.bool_]:
     heads: NDArray[np.bool_] = tosses == 1
     if np.count_nonzero(heads) != np.count_nonzero(tosses):
         stray = tosses[~heads & (tosses != 0)][0]
-        raise ValueError(f"{name} must be 0 (tails) or 1 (heads), got {stray:g}; recode them")
+        raise ValueError(f"{name} must be 0 (tails) or 1 (heads), got {stray:.15g}; recode them")
     return heads
 
 
@@ -175,7 +177,7 @@ def missing_values(name: str) -> ValueError:
 
 def _require_real_numbers(array: NDArray[Any], name: str) -> None:
     """Refuse text, dates and complex numbers, which NumPy would turn into floats in silence."""
-    for value in array.flat:
+    for value in dict(zip(map(type, array.flat), array.flat, strict=True)).values():  # one a type
         if isinstance(value, Real | Decimal | np.bool_) and not isinstance(value, np.timedelta64):
             continue
         if not hasattr(value, "__len__") and is_missing(value):

@@ -32,6 +32,15 @@ def every_count(n: int) -> Floats:
     return np.arange(n + 1.0)
 
 
+def log_product(log_factors: Numbers, axis: int | None = None) -> Numbers:
+    """Add up log densities, which has no answer if one density is zero and another infinite."""
+    with np.errstate(invalid="ignore"):
+        total = np.sum(log_factors, axis=axis)
+    if np.isnan(total).any():
+        raise ValueError("the density is 0 times infinity here; move the values off 0 and 1")
+    return plain(total)
+
+
 def log_poisson(count: Numbers, mean: Numbers) -> Numbers:
     """Return log(mean^count exp(-mean) / count!), for any real count that is not negative.
 
@@ -55,9 +64,28 @@ def log_beta_kernel(alpha: Numbers, beta: Numbers, p: Numbers, q: Numbers) -> Nu
     return log_binomial(alpha, beta, p, q) + np.log(alpha) + np.log(beta) - np.log(alpha + beta)
 
 
+def log_gamma_density(x: Numbers, shape: Numbers, rate: float) -> Numbers:
+    """Return log(rate^shape x^(shape - 1) exp(-rate x) / Γ(shape)), for x = 0 too.
+
+    Betas and Dirichlets are independent Gamma variables, given that they add up to 1.
+    """
+    safe = np.maximum(x, 1e-200)  # keeps rate * x from underflowing
+    log_density = log_poisson(shape, rate * safe) + np.log(shape / safe)
+    if np.any(x < safe):
+        log_density += scipy.special.xlogy(shape - 1, x / safe)
+    return log_density
+
+
+def beta_below(alpha: Numbers, beta: Numbers, x: Numbers) -> Numbers:
+    """Return the probability that a Beta variable is below x."""
+    # For huge, equal parameters SciPy goes wrong unless 1 - x is exact, so round x's last bit.
+    excess = ((alpha == beta) & (x > 0.25)) * (x - (1 - (1 - x)))
+    return scipy.special.betainc(alpha, beta, x - excess)
+
+
 def beta_quantile(alpha: Numbers, beta: Numbers, tail: Numbers, *, upper: bool = False) -> Numbers:
     """Return the point that cuts off a lower, or upper, tail of the given probability."""
-    area = scipy.special.betaincc if upper else scipy.special.betainc
+    area = scipy.special.betaincc if upper else beta_below
     inverse = scipy.special.betainccinv if upper else scipy.special.betaincinv
     point = inverse(alpha, beta, tail)
     # SciPy's inverse can be far out (by a factor of two for Beta(1000, 1e9)), so check its answer.

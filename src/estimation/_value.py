@@ -23,6 +23,6 @@ def _brief(value: object) -> str:
         return f"({', '.join(shown)}{',' * (len(value) == 1)})"
     if not isinstance(value, float):
         return repr(value)
-    # Four digits, unless that would round away whole counts or pass 0.99999 off as certainty.
-    rounded = float(f"{value:.4g}")
-    return f"{value:.15g}" if rounded.is_integer() else f"{rounded:g}"
+    # Four digits, and more where those would round away counts or pass 0.99999 off as certainty.
+    roundings = (float(f"{value:.{digits}g}") for digits in range(4, 16))
+    return f"{next((each for each in roundings if not each.is_integer()), value):.15g}"

@@ -18,7 +18,14 @@ from estimation._inputs import (
     as_pseudo_count,
     flat,
 )
-from estimation._numerics import Numbers, beta_quantile, log_beta_kernel, plain
+from estimation._numerics import (
+    Numbers,
+    beta_below,
+    beta_quantile,
+    log_gamma_density,
+    log_product,
+    plain,
+)
 from estimation._value import Value
 from estimation.beta_binomial import BetaBinomial
 
@@ -118,14 +125,11 @@ class Beta(Value):
             -3222.1
         """
         p = as_floats(p, "p")
-        log_density = np.full(p.shape, -np.inf)
-        inside = (p > 0) & (p < 1)
-        x = p[inside]
-        log_density[inside] = log_beta_kernel(self.alpha, self.beta, x, 1 - x) - np.log(x * (1 - x))
-        for end, near, far in ((0, self.alpha, self.beta), (1, self.beta, self.alpha)):
-            if near <= 1:
-                log_density[p == end] = math.log(far) if near == 1 else np.inf
-        return plain(log_density)
+        inside, total = p.clip(0, 1), self.alpha + self.beta
+        heads = log_gamma_density(inside, self.alpha, total)
+        tails = log_gamma_density(1 - inside, self.beta, total)
+        log_density = heads + tails - log_gamma_density(1, total, total)
+        return plain(np.where(p == inside, log_density, -np.inf))
 
     def cdf(self, p: ArrayLike) -> Numbers:
         r"""Return the probability $\int_0^p f(u)\,du$ that the bias is below $p$.
@@ -134,7 +138,7 @@ class Beta(Value):
             >>> round(Beta(11, 5).cdf(0.5), 3)
             0.059
         """
-        return plain(scipy.special.betainc(self.alpha, self.beta, as_floats(p, "p").clip(0, 1)))
+        return plain(beta_below(self.alpha, self.beta, as_floats(p, "p").clip(0, 1)))
 
     def sf(self, p: ArrayLike) -> Numbers:
         r"""Return the probability $\int_p^1 f(u)\,du$ that the bias is above $p$, however small.
@@ -215,7 +219,7 @@ class Beta(Value):
             >>> round(Beta(2, 2).log_likelihood([0.25, 0.5]), 3)
             0.523
         """
-        return float(self.logpdf(flat(as_probabilities(data, "data"), "data")).sum())
+        return float(log_product(self.logpdf(flat(as_probabilities(data, "data"), "data"))))
 
     def sample(self, n: int, rng: Seed = None) -> Floats:
         """Draw the biases of $n$ coins.

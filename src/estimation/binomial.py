@@ -8,7 +8,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from estimation._inputs import Floats, Integers, Seed, as_count, as_counts, as_probability, flat
-from estimation._numerics import Numbers, log_binomial
+from estimation._numerics import Numbers, beta_below, log_binomial
 from estimation.head_count import HeadCount
 
 
@@ -78,4 +78,4 @@ class Binomial(HeadCount):
         return scipy.special.betaincc(heads + 1, self.n - heads, self.p)
 
     def _more_than(self, heads: Numbers) -> Numbers:
-        return scipy.special.betainc(heads + 1, self.n - heads, self.p)
+        return beta_below(heads + 1, self.n - heads, self.p)

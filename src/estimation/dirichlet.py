@@ -1,5 +1,6 @@
 """Belief about a die's probabilities."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,7 +17,7 @@ from estimation._inputs import (
     as_pseudo_count,
     flat,
 )
-from estimation._numerics import Numbers, log_poisson, plain
+from estimation._numerics import Numbers, log_gamma_density, log_product, plain
 from estimation._value import Value
 from estimation.beta import Beta
 from estimation.categorical import Categorical
@@ -75,9 +76,7 @@ class Dirichlet(Value):
             return _normalised(np.array(self.alpha) - 1)
         if len(self.alpha) == 2:
             return self.marginal(0).mode, self.marginal(1).mode
-        shape = (
-            "flat" if min(self.alpha) == 1 else "unbounded, as an alpha is below 1"
-        )
+        shape = "flat" if min(self.alpha) == 1 else "unbounded, as an alpha is below 1"
         raise ValueError(f"{self} has no single mode: its density is {shape}; use its mean")
 
     @property
@@ -151,16 +150,9 @@ class Dirichlet(Value):
             >>> round(Dirichlet([2, 2, 2]).logpdf([0.5, 0.25, 0.25]), 3)
             1.322
         """
-        p, alpha = self._as_dice(p), np.array(self.alpha)
-        total, zero = alpha.sum(), p == 0
-        if (zero[..., alpha < 1].any(axis=-1) & zero[..., alpha > 1].any(axis=-1)).any():
-            raise ValueError("the density is 0 times infinity at this p; move it off the edge")
-        # Each factor is a Poisson probability in disguise, and that has an accurate logarithm.
-        inside = np.where(zero, 1, p)
-        factors = log_poisson(alpha, total * inside) + np.log(alpha) - np.log(inside)
-        at_zero = np.select([alpha < 1, alpha > 1], [np.inf, -np.inf], np.log(total))
-        log_product = np.where(zero, at_zero, factors).sum(axis=-1)
-        return plain(log_product - log_poisson(total, total) - np.log(total))
+        p, alpha, total = self._as_dice(p), np.array(self.alpha), math.fsum(self.alpha)
+        factors = log_gamma_density(p, alpha, total)
+        return plain(log_product(factors, axis=-1) - log_gamma_density(1, total, total))
 
     def log_likelihood(self, data: ArrayLike) -> float:
         r"""Return the log density $\sum_i \log f(p_i)$ of independent dice, a row each.
@@ -169,7 +161,7 @@ class Dirichlet(Value):
             >>> round(Dirichlet([2, 2]).log_likelihood([[0.25, 0.75], [0.5, 0.5]]), 3)
             0.523
         """
-        return float(flat(np.ravel(self.logpdf(data)), "data").sum())
+        return float(log_product(flat(np.ravel(self.logpdf(data)), "data")))
 
     def sample(self, n: int, rng: Seed = None) -> Floats:
         """Draw the probabilities of $n$ dice, a row each.

@@ -8,7 +8,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from estimation._inputs import as_count, as_heads, as_level, as_probabilities
-from estimation._numerics import Numbers, beta_quantile, every_count, plain
+from estimation._numerics import Numbers, beta_below, beta_quantile, every_count, plain
 
 
 def critical_value(level: float = 0.95) -> float:
@@ -77,7 +77,7 @@ def coverage(n: int, p: ArrayLike, level: float = 0.95, method: str = "wilson") 
     low, high = proportion_interval(every_count(n), n, level, method)
 
     def at_least(heads: Numbers) -> Numbers:
-        tail = scipy.special.betainc(heads, n - heads + 1, p)
+        tail = beta_below(heads, n - heads + 1, p)
         return np.select([heads == 0, heads > n], [1.0, 0.0], tail)
 
     # Both ends rise with the head count, so the counts that cover p are consecutive.
