@@ -59,10 +59,10 @@ def belief_update() -> Figure:
     secrets = [0.7, 0.25, 0.55, 0.8, 0.4, 0.15, 0.65, 0.35, 0.85, 0.5]
     runs = [Bernoulli(p).sample(lifetime, rng=coin) for coin, p in enumerate(secrets)]
     priors = {
-        "No idea": Beta(1, 1),
+        "Flat": Beta(1, 1),
         "Fairish": Beta(4, 4),
         "Surely fair": Beta(25, 25),
-        "Tails": Beta(2, 8),
+        "Favours tails": Beta(2, 8),
     }
 
     def lid(coin: int, revealed: bool) -> Marks:

@@ -144,7 +144,7 @@ def candidate_coins() -> Figure:
     return Figure(
         Tray(Coins(twelve_tosses())),
         Panel(
-            Area(grid, curve, colour="likelihood", label="p⁹(1 − p)³", label_at=0.6, side="left"),
+            Area(grid, curve, colour="likelihood", label="p⁹(1 − p)³", label_at=0.6),
             candidate,
             x=Axis("candidate p", 0, 1, ticks=[0, 0.25, 0.5, 0.75, 1]),
             y=Axis("probability of these tosses", 0, 0.00125),

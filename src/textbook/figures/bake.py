@@ -50,7 +50,7 @@ class Bakery:
         self._arrays: dict[bytes, int] = {}
         self._looks: dict[tuple[tuple[str, Any], ...], int] = {}
         self._marks: dict[tuple[int | str, ...], int] = {}
-        self._counters: set[str] = set()  # controls that say how much of a run to show
+        self._counts: dict[str, list[int]] = {}  # of the controls that reveal a run
 
         jobs = [
             self._job(layer, place)
@@ -98,7 +98,7 @@ class Bakery:
             )
 
     def _refuse_idle_controls(self, jobs: list[_Job]) -> None:
-        used = self._counters.union(*(job.controls for job in jobs))
+        used = set(self._counts).union(*(job.controls for job in jobs))
         for name, control in self.figure.controls.items():
             if name not in used and not isinstance(control, Restart):
                 raise AuthorError(f"nothing depends on the control {name!r}; use it or remove it")
@@ -150,9 +150,7 @@ class Bakery:
         if "presses" in look and not isinstance(self._named(look["presses"]), Press):
             raise AuthorError(f"presses={look['presses']!r} must name a Press")
         for name in filter(None, [look.get("upto"), look.get("at")]):
-            if not all(isinstance(value, int) and value >= 0 for value in self._named(name).values):
-                raise AuthorError(f"upto= and at= count, so {name!r} must have whole values from 0")
-            self._counters.add(name)
+            self._counts[name] = _differenced(np.array(self._named(name).counts()))
 
     def _control(self, name: str) -> dict[str, Any]:
         control = self.figure.controls[name]
@@ -163,7 +161,7 @@ class Bakery:
             "printed": control.printed,
             "restarts": control.restarts,
             "texts": [typeset(text) for text in control.texts],
-            "counts": _differenced(np.array(control.values)) if name in self._counters else None,
+            "counts": self._counts.get(name),
             "done": typeset(control.done) if isinstance(control, Press) else None,
         }
 

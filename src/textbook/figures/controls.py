@@ -39,6 +39,12 @@ class Control:
         self.start = 0 if start is None else self._position(start)
         self.printed = self.start if printed is None else self._position(printed)
 
+    def counts(self) -> list[int]:
+        """How much of a run each value shows."""
+        if not all(isinstance(value, int) and value >= 0 for value in self.values):
+            raise AuthorError(f"upto= and at= count, so {self.label!r} needs whole values from 0")
+        return self.values
+
     def _position(self, wanted: object) -> int:
         for position, value in enumerate(self.values):
             if isinstance(value, Real) and isinstance(wanted, Real):
@@ -90,6 +96,10 @@ class Step(Slider):
         text: Callable[[Any], str] | None = None,
     ) -> None:
         super().__init__(label, values, start=start, printed=printed, text=text, play=True)
+
+    def counts(self) -> list[int]:
+        """A run has one element for each step, the first included."""
+        return list(range(1, len(self.values) + 1))
 
 
 class Choice(Control):

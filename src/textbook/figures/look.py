@@ -13,7 +13,10 @@ Colour = Literal[
     "group1", "group2", "group3", "group4", "group5", "group6", "ink", "grey",
 ]  # fmt: skip
 Dash = Literal["solid", "dashed", "dotted"]
-Side = Literal["above", "below", "left", "right", "centre"]
+Side = Literal[
+    "above", "below", "left", "right", "centre",
+    "above left", "above right", "below left", "below right",
+]  # fmt: skip
 Shape = Literal["circle", "triangle", "square", "diamond", "cross", "plus", "ring", "tick"]
 
 GROUPS: tuple[Colour, ...] = ("group1", "group2", "group3", "group4", "group5", "group6")

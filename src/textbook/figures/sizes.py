@@ -22,30 +22,44 @@ class Size:
 
 
 def plot_sizes(figure: Figure) -> list[Size]:
-    """Size the plots so that on a phone they fit on the screen together with their controls."""
-    heights = [
-        panel.height or (300 if panel.aspect else 250 if len(figure.panels) == 1 else 190)
-        for panel in figure.panels
-    ]
-    shrink = 0.85
-    plots = [
-        h for h, panel in zip(heights, figure.panels, strict=True) if not isinstance(panel, Tray)
-    ]
-    if figure.controls and plots:
-        room = _PHONE_SCREEN - _controls_height(figure) - sum(map(_surround, figure.panels))
-        shrink = min(shrink, room / sum(plots))
-    shares = [panel.share / sum(each.share for each in row) for row in figure.rows for panel in row]
     sizes = []
-    for panel, height, share in zip(figure.panels, heights, shares, strict=True):
-        margin = _margin(panel)
-        low = max(height * shrink, min(height, _LEAST_HEIGHT))
-        wide, narrow = WIDE * share - margin - 12, NARROW - margin - 12
-        sizes.append(Size(_fit(panel, wide, height), _fit(panel, narrow, low), margin))
+    shrink = _phone_shrink(figure)
+    for row in figure.rows:
+        for panel in row:
+            margin = _margin(panel)
+            width = WIDE * panel.share / sum(each.share for each in row)
+            height = _wide_height(figure, row, panel)
+            low = max(_phone_height(figure, row, panel) * shrink, min(height, _LEAST_HEIGHT))
+            wide = _fit(panel, width - margin - 12, height)
+            sizes.append(Size(wide, _fit(panel, NARROW - margin - 12, low), margin))
     return sizes
 
 
 def y_ticks(panel: Panel) -> dict[float, str]:
     return panel.y.labelled_ticks(most=6 if (panel.height or 190) >= 150 else 4)
+
+
+def _wide_height(figure: Figure, row: list[Panel], panel: Panel) -> int:
+    if any(each.aspect for each in row):
+        return panel.height or (320 if len(row) == 1 else 280)
+    return panel.height or (240 if len(figure.rows) == 1 else 190)
+
+
+def _phone_height(figure: Figure, row: list[Panel], panel: Panel) -> float:
+    """The height that a plot would like. One of equal aspect gives up least: it loses width too."""
+    scale = 0.85 if len(row) == 1 else 0.7
+    if any(each.aspect for each in row):
+        scale = 0.9 if panel.aspect else 0.45
+    return 0 if isinstance(panel, Tray) else scale * _wide_height(figure, row, panel)
+
+
+def _phone_shrink(figure: Figure) -> float:
+    """What it takes for the plots to fit on a phone's screen together with their controls."""
+    wanted = sum(_phone_height(figure, row, panel) for row in figure.rows for panel in row)
+    if not figure.controls or not wanted:
+        return 1
+    room = _PHONE_SCREEN - _controls_height(figure) - sum(map(_surround, figure.panels))
+    return min(1, room / wanted)
 
 
 def _fit(panel: Panel, width: float, height: float) -> tuple[int, int]:

@@ -67,6 +67,11 @@ def aligned(values: Sequence[float]) -> list[str]:
     return [shortest(value) for value in values]
 
 
+def escape(text: str) -> str:
+    """Escape for HTML, braces too, so that no label is taken for the alt text's placeholder."""
+    return html.escape(text).replace("{", "&#123;")
+
+
 @lru_cache(maxsize=4096)
 def typeset(text: str) -> str:
     """Turn a label into safe HTML, with italic symbols, hats, superscripts and subscripts.
@@ -74,7 +79,7 @@ def typeset(text: str) -> str:
     >>> typeset("a coin with p < 2⁻ⁿ")
     'a coin with <var>p</var> &lt; 2<sup>−<var>n</var></sup>'
     """
-    if re.search(r"\\[A-Za-z]|\$\S.*\$", text):
+    if re.search(r"\\[A-Za-z]|\$\S(.*\S)?\$(?!\d)", text):
         raise AuthorError(f"the label {text!r} is TeX; write Unicode instead, such as p̂, θ or x²")
     return _MARKUP.sub(_set_match, text)
 
@@ -83,10 +88,10 @@ def _set_match(match: re.Match[str]) -> str:
     part = str(match.lastgroup)
     text = match[part]
     if part == "unsafe":
-        return html.escape(text).replace("{", "&#123;")
+        return escape(text)
     if part == "hatted":
         return f'<var class="fig-hat{" fig-tall" * text.isupper()}">{text}</var>'
     if part in ("italic", "symbol"):
-        return f"<var>{html.escape(text)}</var>"
+        return f"<var>{escape(text)}</var>"
     tag = part[:3]
     return f"<{tag}>{typeset(unicodedata.normalize('NFKC', text))}</{tag}>"

@@ -1,16 +1,14 @@
 """The controls as native HTML. The player finds each by its `data-control`."""
 
-import html
-
 from textbook.figures.controls import Choice, Control, Press, Reveal, Slider, Step, Toggle
-from textbook.figures.text import typeset
+from textbook.figures.text import escape, typeset
 
 
 def controls_html(figure_name: str, controls: dict[str, Control]) -> str:
     """Sliders and choices a line each, then all the buttons; and what stands in for them."""
     lines, buttons, settings = [], [], []
     for name, control in controls.items():
-        identifier = html.escape(f"figure-{figure_name}-{name}")
+        identifier = escape(f"figure-{figure_name}-{name}")
         if isinstance(control, Slider):
             lines.append(_slider(identifier, name, control))
         elif isinstance(control, Choice):
@@ -34,7 +32,7 @@ def _slider(identifier: str, name: str, slider: Slider) -> str:
         f'<div class="fig-slider" style="--knob:var(--{slider.colour})">'
         f'<label for="{identifier}">{typeset(slider.label)}</label>'
         f'<input type="range" id="{identifier}" data-control="{name}" min="0" max="{last}" '
-        f'value="{slider.start}" aria-valuetext="{html.escape(text)}" autocomplete="off" '
+        f'value="{slider.start}" aria-valuetext="{escape(text)}" autocomplete="off" '
         f'style="--filled:{slider.start / max(last, 1):.3f}">'
         f'<span aria-hidden="true" style="min-width:{max(map(len, slider.texts))}ch">'
         f"{typeset(text)}</span></div>"

@@ -14,6 +14,10 @@ const SIDES: Record<string, number[]> = {
   left: [-1, 0],
   right: [1, 0],
   centre: [0, 0],
+  "above left": [-1, -1],
+  "above right": [1, -1],
+  "below left": [-1, 1],
+  "below right": [1, 1],
 };
 
 type Anchor = [x: number, y: number, side: string];
@@ -27,10 +31,11 @@ export function placeLabels(marks: Mark[], sizes: number[][]): string[] {
     if (!anchor || !onPanel(anchor[0], anchor[1])) return "";
     const [x, y] = [anchor[0] / SPAN, 1 - anchor[1] / SPAN];
     const [across, down] = SIDES[mark.side ?? anchor[2]];
+    const gap = across && down ? CLEARANCE / 2 : CLEARANCE;
     const width = LETTER * mark.text.replace(/<.*?>/g, "").length;
     const [wide, narrow] = sizes.map(([w, h], screen) => {
-      const left = x * w + (across - 1) * width / 2 + across * CLEARANCE;
-      const top = y * h + (down - 1) * LINE / 2 + down * CLEARANCE;
+      const left = x * w + (across - 1) * width / 2 + across * gap;
+      const top = y * h + (down - 1) * LINE / 2 + down * gap;
       const box = { left: clamp(left, w - width), top: clamp(top, h - LINE), width };
       // A Label of its own was put there on purpose, and stays.
       const nudge = mark.kind === "label" ? 0 : freeLine(box, taken[screen], h);
@@ -67,7 +72,7 @@ function anchorOf(mark: Mark): Anchor | undefined {
     case "rule":
       return x === x2 ? [x, SPAN, x > 0.7 * SPAN ? "left" : "right"] : [SPAN, y, "above"];
     case "segments":
-      return [(x + x2) / 2, (y + y2) / 2, x === x2 ? "right" : "above"];
+      return [(x + x2) / 2, (y + y2) / 2, beside([x, y], [x2, y2])];
     case "arrows":
       return [x2, y2, y2 < y ? "below" : y2 > y ? "above" : x2 < x ? "left" : "right"];
     case "band":
@@ -75,9 +80,17 @@ function anchorOf(mark: Mark): Anchor | undefined {
     case "bars":
       return highest(rows.map(([left, , right, top]) => [(left + right) / 2, clamp(top, SPAN)]));
     default:
-      if (mark.anchor !== undefined) return [x, clamp(y, SPAN), "above"];
-      return highest(mark.upto ? rows.slice(-1) : rows);
+      if (mark.anchor === undefined) return highest(mark.upto ? rows.slice(-1) : rows);
+      return [x, clamp(y, SPAN), beside(rows[mark.anchor - 1], rows[mark.anchor + 1])];
   }
+}
+
+/** The side of a sloping line on which level text does not cross it. */
+function beside(before?: number[], after?: number[]): string {
+  if (!before || !after) return "above";
+  const slope = (after[1] - before[1]) / (after[0] - before[0]);
+  if (Math.abs(slope) === Infinity) return "right";
+  return slope > 0.4 ? "above left" : slope < -0.4 ? "above right" : "above";
 }
 
 /** The highest point on the panel; of a flat top, the middle. */
