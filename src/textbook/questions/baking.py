@@ -121,14 +121,15 @@ class _Oven:
     def redrawn(self, free: list[str], seed: int) -> tuple[str, dict[int, float]]:
         """The given with new values for its `free` pins, and the tagged values that follow."""
         functions, assignments = parse_given(self.recipe.given)
+        held = [f"{n} = {ast.unparse(assignments[n])}" for n in self.pins if n not in free]
         try:
             with np.errstate(all="ignore"):
-                drawn = draw_symbols(self.project, ", ".join(functions), self.names, seed)
+                drawn = draw_symbols(self.project, ", ".join(functions + held), self.names, seed)
                 for name in free:
                     new = ast.parse(repr(_tidy(drawn[name], self.pins[name])), mode="eval").body
-                    old = assignments[name]
-                    is_call = isinstance(old, ast.Call)
-                    assignments[name] = ast.Call(old.func, [new], []) if is_call else new
+                    if isinstance(old := assignments[name], ast.Call):
+                        new = ast.Call(old.func, [new], [])
+                    assignments[name] = new
                 pins = [f"{name} = {ast.unparse(value)}" for name, value in assignments.items()]
                 given = ", ".join([*functions, *pins])
                 values = self.values(draw_symbols(self.project, given, self.names, seed))

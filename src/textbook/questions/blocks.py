@@ -17,7 +17,7 @@ def _add(parent: Element, tag: str, name: str, text: str = "", **attributes: str
     return element
 
 
-class _Question(Block):
+class _Question(Block):  # type: ignore[misc]
     """`with_variants` supplies the options."""
 
     NAME = "question"
@@ -75,7 +75,7 @@ class _Question(Block):
         _add(form, "p", "question-verdict", role="status")
 
 
-class _Hint(Block):
+class _Hint(Block):  # type: ignore[misc]
     NAME = "hint"
 
     def on_create(self, parent: Element) -> Element:
@@ -88,7 +88,7 @@ class _Solution(_Hint):
     NAME = "solution"
 
 
-class _Right(Block):
+class _Right(Block):  # type: ignore[misc]
     """Choosing is opening, so multiple choice works without JavaScript."""
 
     NAME = "right"
@@ -107,7 +107,7 @@ class _Wrong(_Right):
     VERDICT = "Not this one."
 
 
-class _Practice(Block):
+class _Practice(Block):  # type: ignore[misc]
     """Holds the list of lessons that `practice_markdown` writes, and adds the controls."""
 
     NAME = "practice"
@@ -126,10 +126,11 @@ class _Practice(Block):
         _add(controls, "span", "practice-total", role="status")
         _add(block, "div", "practice-table", tabindex="-1")
         footer = _add(block, "p", "practice-controls")
+        _add(footer, "button", "button primary practice-next", "Next question", type="button")
         _add(footer, "button", "button practice-reset", "Reset my progress", type="button")
 
 
-class QuestionsExtension(BlocksExtension):
+class QuestionsExtension(BlocksExtension):  # type: ignore[misc]
     def extendMarkdownBlocks(self, md: Markdown, block_mgr: BlocksProcessor) -> None:
         for block in (_Question, _Hint, _Solution, _Right, _Wrong, _Practice):
             block_mgr.register(block, {})

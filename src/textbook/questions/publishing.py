@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
+from textbook.checks.examples import names_at
 from textbook.givens import parse_given
 from textbook.problems import AuthorError, Problem
 from textbook.project import Project
@@ -20,7 +21,7 @@ _SECTION = re.compile(
 
 
 def with_variants(page: Page, workshop: Workshop) -> Callable[[], tuple[str, list[Problem]]]:
-    """Start baking. The result keeps the page's lines where they are, and ends with the variants."""
+    """Start baking. The result keeps the page's lines in place, and ends with the variants."""
     questions = [question for question in questions_in(page) if question.id]
     jobs, problems = {}, []
     for question in questions:
@@ -87,8 +88,6 @@ def _submit(question: Question, workshop: Workshop) -> Callable[[], list[Variant
 
 
 def _bake_in_scope(project: Project, recipe: Recipe) -> list[Variant]:
-    from textbook.checks.examples import names_at
-
     question = recipe.question
     return bake(project, recipe, names_at(project, question.page, question.block))
 
