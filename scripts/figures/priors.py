@@ -70,7 +70,7 @@ def belief_update() -> Figure:
         return Box(f"p = {secret}", presses="n", sealed=not revealed)
 
     def pile(coin: int) -> Marks:
-        return Coins(runs[coin], upto="n")
+        return Coins(runs[coin], upto="n", label="Press to toss.")
 
     def before(prior: Beta) -> Marks:
         return [
@@ -84,7 +84,7 @@ def belief_update() -> Figure:
         density = posterior.pdf(BIASES)
         return [
             Area(BIASES, density, colour="posterior", legend="posterior", ghosts="n"),
-            Segments(low, 0, high, 0, colour="posterior", thickness=5),
+            Segments(low, 0, high, 0, colour="posterior", thickness=5, legend="95% interval"),
             Readout("posterior", _name(posterior), colour="posterior"),
             Readout("95% interval", f"{number(low, 2)} to {number(high, 2)}", colour="posterior"),
         ]

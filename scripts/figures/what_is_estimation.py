@@ -46,7 +46,7 @@ def sealed_box() -> Figure:
 
     def pile(box: int) -> Marks:
         return [
-            Coins(tosses(box), upto="n"),
+            Coins(tosses(box), upto="n", label="Press the red button."),
             Readout("tosses", counts, at="n"),
             Readout("heads", np.cumsum(tosses(box)), at="n", colour="data"),
         ]
@@ -91,7 +91,7 @@ def own_box() -> Figure:
     tallest = max(np.bincount(batches.sum(axis=1)).max() for batches in runs)
 
     def latest(run: int) -> Marks:
-        return Coins(runs[run], at="batches")
+        return Coins(runs[run], at="batches", label="Press for a batch.")
 
     def tally(run: int) -> Marks:
         heads = runs[run].sum(axis=1)

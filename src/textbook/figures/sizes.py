@@ -1,4 +1,4 @@
-"""How large each plot is, on a wide screen and on a phone. The figures follow figures.css."""
+"""How large each plot is, on a wide screen and on a phone. The numbers follow figures.css."""
 
 from dataclasses import dataclass
 
@@ -30,8 +30,8 @@ def plot_sizes(figure: Figure) -> list[Size]:
             width = WIDE * panel.share / sum(each.share for each in row)
             height = _wide_height(figure, row, panel)
             low = max(_phone_height(figure, row, panel) * shrink, min(height, _LEAST_HEIGHT))
-            wide = _fit(panel, width - margin - 12, height)
-            sizes.append(Size(wide, _fit(panel, NARROW - margin - 12, low), margin))
+            wide = _fit(panel, width - margin - 16, height)
+            sizes.append(Size(wide, _fit(panel, NARROW - margin - 16, low), margin))
     return sizes
 
 
@@ -71,7 +71,7 @@ def _fit(panel: Panel, width: float, height: float) -> tuple[int, int]:
 
 def _margin(panel: Panel) -> int:
     longest = max(map(len, y_ticks(panel).values()), default=0)
-    return max(32, 7 * longest + 8) if longest else 12
+    return max(32, 7 * longest + 8) if longest else 16
 
 
 def _surround(panel: Panel) -> float:

@@ -90,7 +90,8 @@ def _set_match(match: re.Match[str]) -> str:
     if part == "unsafe":
         return escape(text)
     if part == "hatted":
-        return f'<var class="fig-hat{" fig-tall" * text.isupper()}">{text}</var>'
+        tall = text.isupper() or text in "bdfhklβδθλ"
+        return f'<var class="fig-hat{" fig-tall" * tall}">{text}</var>'
     if part in ("italic", "symbol"):
         return f"<var>{escape(text)}</var>"
     tag = part[:3]

@@ -32,11 +32,12 @@ export function drawCoins(mark: Mark, grid: number[]): string {
         `style="grid-area:${row + 1}/${column + 1}"><b>${side ? mark.heads : mark.tails}</b></i>`;
     }).join("")
     : "";
+  const prompt = mark.text && !tosses.length ? `<span class="fig-prompt">${mark.text}</span>` : "";
   const small = lettered ? "" : discs("heads", 1) + discs("rims", 0) + discs("tails", 0);
   const style =
     `color:var(--${mark.colour});grid-template:repeat(${rows},1fr)/repeat(${columns},1fr)`;
   return `<div class="fig-coins" style="${style}"><svg viewBox="-.5 -.5 ${columns} ${rows}" ` +
-    `preserveAspectRatio="none">${discs("places")}${small}</svg>${coins}</div>`;
+    `preserveAspectRatio="none">${discs("places")}${small}</svg>${coins}${prompt}</div>`;
 }
 
 export function drawBox({ text, sealed, presses }: Mark): string {

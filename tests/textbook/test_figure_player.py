@@ -1,0 +1,214 @@
+"""The player, in a browser, on a page that holds one figure."""
+
+import os
+import re
+import shutil
+from functools import cache
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from textbook.deno import BROWSER, deno
+from textbook.figures import (
+    Axis,
+    Box,
+    Choice,
+    Coins,
+    Draw,
+    Figure,
+    Line,
+    Panel,
+    Points,
+    Press,
+    Readout,
+    Restart,
+    Reveal,
+    Rule,
+    Slider,
+    Step,
+    Toggle,
+    Tray,
+    steps,
+)
+from textbook.figures.build import render
+
+AXES = {"x": Axis("x", 0, 1), "y": Axis("y", 0, 1)}
+
+
+def tossing():
+    def pile(seed, shown):
+        return [
+            Box("?", presses="n"),
+            Coins(np.arange(25) % 2, upto="n"),
+            Readout("tosses", np.arange(1, 26), at="n"),
+            Readout("seed", seed),
+            Readout("shown", str(shown)),
+        ]
+
+    return Figure(
+        Tray(pile, columns=10, rows=3),
+        n=Press({"Toss": 1, "Ten": 10}, range(26), printed=7, done="Worn out."),
+        shown=Reveal(),
+        seed=Draw("New box", 5),
+        again=Restart(),
+    )
+
+
+def sliding():
+    def state(p, side, ticked, step):
+        return [Rule(x=p, label="p̂"), Readout("state", f"{p} {side} {ticked} {step}")]
+
+    return Figure(
+        [
+            Panel(state, **AXES),
+            Panel(Line([0, 1], [0, 1]), lambda step: Points(step / 50, 0.5), **AXES),
+        ],
+        p=Slider("p", steps(0, 1, 0.5), start=0.5),
+        side=Choice("Side", ["left", "right"], restarts=True),
+        step=Step("Step", range(40)),
+        ticked=Toggle("Tick"),
+    )
+
+
+@cache
+def built(figure):
+    return render(figure(), figure.__name__)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="module")
+def player():
+    return deno("bundle", str(BROWSER / "figures/player.ts")) + ";startFigures(document)"
+
+
+@pytest.fixture
+def visit(browser, player):
+    context = browser.new_context(viewport={"width": 375, "height": 667})
+
+    def open_page(figure, *, scripts=True, frames_status=200, motion="reduce"):
+        styles = (BROWSER / "styles/figures.css").read_text("utf-8")
+        html = (
+            f'<!doctype html><html class="{"js" * scripts}"><meta charset="utf-8">'
+            f"<style>:root {{ --font-ui: sans-serif }} figure {{ margin: 8px }} {styles}</style>"
+            f'<figure data-frames="frames.json">{built(figure).html}</figure>'
+            + f'<script type="module">{player}</script>'
+            * scripts
+        )
+        page = context.new_page()
+        page.emulate_media(reduced_motion=motion)
+        page.route("**/", lambda route: route.fulfill(body=html, content_type="text/html"))
+        frames = built(figure).frames if frames_status == 200 else "Not found"
+        page.route("**/*.json", lambda route: route.fulfill(body=frames, status=frames_status))
+        page.goto("http://localhost/")
+        if scripts:
+            page.wait_for_selector("[data-ready], [data-failed]")
+        return page
+
+    yield open_page
+    context.close()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).press("Enter")
+
+
+def readout(page, name):
+    return page.locator(".fig-readout", has_text=name).locator("b")
+
+
+@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+def test_every_press_counts_until_the_run_ends(visit, motion):
+    page = visit(tossing, motion=motion)
+    expect(readout(page, "tosses")).to_have_text("–")
+    press(page, "Ten")
+    press(page, "Ten")
+    page.locator(".fig-box").click()
+    expect(readout(page, "tosses")).to_have_text("21")
+    expect(page.locator(".fig-coin")).to_have_count(21)
+    press(page, "Ten")
+    expect(readout(page, "tosses")).to_have_text("25")
+    expect(page.locator(".fig-notice")).to_have_text("Worn out.")
+    press(page, "Start again")
+    expect(page.locator(".fig-coin")).to_have_count(0)
+    expect(page.locator(".fig-notice")).to_be_empty()
+
+
+def test_a_new_draw_starts_again_and_does_not_repeat(visit):
+    page = visit(tossing)
+    seeds = []
+    for _ in range(5):
+        seeds.append(readout(page, "seed").inner_text())
+        press(page, "Toss")
+        press(page, "Reveal")
+        assert readout(page, "shown").inner_text() == "True"
+        press(page, "New box")
+        assert readout(page, "shown").inner_text() == "False"
+        assert readout(page, "tosses").inner_text() == "–"
+    assert sorted(seeds) == list("01234")
+
+
+def test_the_controls_work_by_keyboard(visit):
+    page = visit(sliding)
+    slider = page.get_by_role("slider", name="p", exact=True)
+    slider.press("ArrowRight")
+    expect(slider).to_have_attribute("aria-valuetext", "1.0")
+    page.get_by_role("checkbox").press("Space")
+    for name in ["Next", "Next", "Back"]:
+        press(page, name)
+    expect(readout(page, "state")).to_have_text("1.0 left True 1")
+    page.get_by_role("radio", name="left").press("ArrowRight")
+    expect(readout(page, "state")).to_have_text("1.0 right True 0")
+
+
+def test_play_moves_on_until_paused(visit):
+    page = visit(sliding)
+    press(page, "Play")
+    expect(readout(page, "state")).to_have_text(re.compile(r" ([2-9]|\d\d)$"))
+    press(page, "Pause")
+    paused = readout(page, "state").inner_text()
+    page.wait_for_timeout(500)
+    assert readout(page, "state").inner_text() == paused
+
+
+def test_the_player_first_draws_what_the_build_drew(visit):
+    live, still = (visit(sliding, scripts=scripts) for scripts in (True, False))
+    assert live.inner_html(".fig-panels") == still.inner_html(".fig-panels")
+
+
+def test_plots_stack_and_share_a_phone_with_their_controls(visit):
+    page = visit(sliding)
+    upper, lower = (plot.bounding_box() for plot in page.locator(".fig-plot").all())
+    assert upper["y"] + upper["height"] < lower["y"]
+    assert page.locator("figure").bounding_box()["height"] < 620
+
+
+def test_without_scripts_the_default_frame_shows_with_its_setting(visit):
+    page = visit(sliding, scripts=False)
+    expect(page.locator(".fig-controls")).to_be_hidden()
+    expect(page.get_by_text("p: 0.5 · Side: left · Step: 0")).to_be_visible()
+
+
+def test_print_shows_the_default_frame_and_then_gives_way(visit):
+    page = visit(tossing)
+    page.evaluate("addEventListener('beforeprint', () => window.seen = document.body.innerText)")
+    page.pdf()
+    assert re.search(r"tosses\s+7", page.evaluate("seen"))
+    expect(readout(page, "tosses")).to_have_text("–")
+
+
+def test_frames_that_fail_to_load_leave_the_default_frame_and_say_so(visit):
+    page = visit(tossing, frames_status=404)
+    expect(page.get_by_text("could not be loaded")).to_be_visible()
+    expect(page.get_by_role("button")).to_have_count(0)
+    expect(page.locator(".fig-coin:visible")).to_have_count(7)
+    working = visit(tossing)
+    assert page.locator("figure").bounding_box() == working.locator("figure").bounding_box()
