@@ -22,6 +22,14 @@ def plain(values: Any) -> Numbers:
     return array if array.ndim else array.item()
 
 
+def in_blocks(function: Callable[[Floats], Floats], values: Floats, width: int = 1) -> Floats:
+    """Map each value, or row of `width` values, to a number, a cache-sized block at a time."""
+    rows = values.reshape(-1) if width == 1 else values.reshape(-1, width)
+    pieces = np.array_split(rows, values.size // 20_000 + 1)
+    results = np.concatenate([function(piece) for piece in pieces])
+    return results.reshape(values.shape if width == 1 else values.shape[:-1])
+
+
 def every_count(n: int) -> Floats:
     """Return 0, 1, ..., n, for an exact sum over all the head counts."""
     if n > LONGEST_SUM:

@@ -22,6 +22,7 @@ from estimation._numerics import (
     Numbers,
     beta_below,
     beta_quantile,
+    in_blocks,
     log_gamma_density,
     log_product,
     plain,
@@ -124,12 +125,7 @@ class Beta(Value):
             >>> round(Beta(1000, 1000).logpdf(0.01), 1)
             -3222.1
         """
-        p = as_floats(p, "p")
-        inside, total = p.clip(0, 1), self.alpha + self.beta
-        heads = log_gamma_density(inside, self.alpha, total)
-        tails = log_gamma_density(1 - inside, self.beta, total)
-        log_density = heads + tails - log_gamma_density(1, total, total)
-        return plain(np.where(p == inside, log_density, -np.inf))
+        return plain(in_blocks(self._log_density, as_floats(p, "p")))
 
     def cdf(self, p: ArrayLike) -> Numbers:
         r"""Return the probability $\int_0^p f(u)\,du$ that the bias is below $p$.
@@ -229,3 +225,9 @@ class Beta(Value):
             array([0.64, 0.53, 0.71])
         """
         return np.random.default_rng(rng).beta(self.alpha, self.beta, as_count(n, "n"))
+
+    def _log_density(self, p: Floats) -> Floats:
+        inside, total = p.clip(0, 1), self.alpha + self.beta
+        heads = log_gamma_density(inside, self.alpha, total)
+        tails = log_gamma_density(1 - inside, self.beta, total)
+        return np.where(p == inside, heads + tails - log_gamma_density(1, total, total), -np.inf)

@@ -17,7 +17,7 @@ from estimation._inputs import (
     as_pseudo_count,
     flat,
 )
-from estimation._numerics import Numbers, log_gamma_density, log_product, plain
+from estimation._numerics import Numbers, in_blocks, log_gamma_density, log_product, plain
 from estimation._value import Value
 from estimation.beta import Beta
 from estimation.categorical import Categorical
@@ -150,9 +150,10 @@ class Dirichlet(Value):
             >>> round(Dirichlet([2, 2, 2]).logpdf([0.5, 0.25, 0.25]), 3)
             1.322
         """
-        p, alpha, total = self._as_dice(p), np.array(self.alpha), math.fsum(self.alpha)
-        factors = log_gamma_density(p, alpha, total)
-        return plain(log_product(factors, axis=-1) - log_gamma_density(1, total, total))
+        p, m = as_probabilities(p, "p"), len(self.alpha)
+        if p.shape[-1:] != (m,):
+            raise ValueError(f"p must have {m} probabilities a row, got shape {p.shape}")
+        return plain(in_blocks(self._log_density, p, width=m))
 
     def log_likelihood(self, data: ArrayLike) -> float:
         r"""Return the log density $\sum_i \log f(p_i)$ of independent dice, a row each.
@@ -181,16 +182,13 @@ class Dirichlet(Value):
             )
         return counts
 
-    def _as_dice(self, values: ArrayLike) -> Floats:
-        p = as_probabilities(values, "p")
-        if p.shape[-1:] != (len(self.alpha),):
-            raise ValueError(
-                f"p must have {len(self.alpha)} probabilities a row, got shape {p.shape}"
-            )
-        totals: Floats = p.sum(axis=-1, keepdims=True)
-        if (abs(totals - 1) > 1e-6).any():
+    def _log_density(self, dice: Floats) -> Numbers:
+        faces, total = np.ascontiguousarray(dice.T), math.fsum(self.alpha)
+        sums = faces.sum(axis=0)
+        if (abs(sums - 1) > 1e-6).any():
             raise ValueError("each row of p must add up to 1; divide it by its sum")
-        return p / totals
+        factors = log_gamma_density(faces / sums, np.array(self.alpha)[:, np.newaxis], total)
+        return log_product(factors, axis=0) - log_gamma_density(1, total, total)
 
 
 def _normalised(weights: Floats) -> tuple[float, ...]:

@@ -2,13 +2,22 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, as_counts, as_floats, as_level, as_probabilities, flat
-from estimation._numerics import Numbers, first_integer, plain
+from estimation._inputs import (
+    Floats,
+    Integers,
+    as_counts,
+    as_floats,
+    as_level,
+    as_probabilities,
+    flat,
+)
+from estimation._numerics import Numbers, first_integer, in_blocks, plain
 from estimation._value import Value
 
 
@@ -61,7 +70,7 @@ class HeadCount(Value, ABC):
         heads = as_floats(heads, "heads")
         nearest = np.floor(heads).clip(0, self.n)
         # Rounding must not lift a certain count above probability 1.
-        log_probability = np.minimum(self._log_probability(nearest), 0)
+        log_probability = np.minimum(_at_each(self._log_probability, nearest), 0)
         return plain(np.where(heads == nearest, log_probability, -np.inf))
 
     def cdf(self, heads: ArrayLike) -> Numbers:
@@ -94,12 +103,13 @@ class HeadCount(Value, ABC):
         """
         q = as_probabilities(q, "q")
 
-        def reached(heads: ArrayLike) -> Numbers:
+        def reached(heads: Integers) -> Numbers:
             # Each half uses the tail that is small there. The slack lets an exact tie count.
             in_lower_half = self.cdf(heads) >= q * (1 - 1e-13)
             in_upper_half = self.sf(heads) <= (1 - q) * (1 + 1e-13)
-            at_top = (np.asarray(heads) == self.n) | (self.variance == 0)
-            return np.where(q <= 0.5, in_lower_half, in_upper_half & ((q < 1) | at_top))
+            # A tail that has only underflowed to 0 does not reach q = 1.
+            in_upper_half &= (q < 1) | (self.variance == 0)
+            return np.where(q <= 0.5, in_lower_half, in_upper_half)
 
         return plain(first_integer(reached, np.full(q.shape, self.n)))
 
@@ -133,5 +143,16 @@ class HeadCount(Value, ABC):
         heads = np.floor(as_floats(heads, "heads"))
         area = np.array(heads < 0 if upper else heads >= self.n, dtype=np.float64)
         inside = (heads >= 0) & (heads < self.n)
-        area[inside] = (self._more_than if upper else self._at_most)(heads[inside])
+        area[inside] = _at_each(self._more_than if upper else self._at_most, heads[inside])
         return plain(area)
+
+
+def _at_each(function: Callable[[Floats], Numbers], heads: Floats) -> Numbers:
+    """Apply a function to head counts, through a table if that is shorter than the list."""
+    if heads.size <= 1:
+        return function(heads)
+    fewest, most = heads.min(), heads.max()
+    if most - fewest + 1 >= heads.size:
+        return in_blocks(function, heads)
+    table = in_blocks(function, fewest + np.arange(most - fewest + 1))
+    return table[(heads - fewest).astype(int)]

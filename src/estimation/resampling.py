@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from estimation._inputs import Floats, Seed, as_count, as_floats, as_level
+from estimation._rows import blocks
 
-_BLOCK = 2**16  # values resampled at a time: few enough to stay in the cache
 _TAKE_AN_AXIS = (np.mean, np.median, np.std, np.var, np.min, np.max, np.sum)
 
 
@@ -28,9 +28,8 @@ def bootstrap(
     x, resamples = as_floats(x, "x"), as_count(resamples, "resamples", minimum=1)
     if x.ndim == 0 or len(x) < 2 or x.size == 0:
         raise ValueError(f"x needs at least two observations to resample, got shape {x.shape}")
-    generator, per_block = np.random.default_rng(rng), max(_BLOCK // x.size, 1)
-    values = np.empty(resamples)
-    for block in np.split(values, range(per_block, resamples, per_block)):
+    generator, values = np.random.default_rng(rng), np.empty(resamples)
+    for block in (values[run] for run in blocks(resamples, x.size)):
         samples = x.take(generator.integers(len(x), size=(len(block), len(x))), axis=0)
         if statistic in _TAKE_AN_AXIS:
             results = statistic(samples.reshape(len(block), -1), axis=1)

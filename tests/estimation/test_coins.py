@@ -86,6 +86,13 @@ def test_beta_binomial_keeps_its_digits_at_any_size(n, a, b):
         assert BetaBinomial(n, a, b).logpmf(h) == pytest.approx(float(exact), rel=1e-10, abs=1e-11)
 
 
+def test_an_array_of_counts_gives_what_each_count_gives_alone():
+    model, counts = Binomial(10**15, 0.5), 5 * 10**14 + np.array([[2, 0, 2], [1, 0, 0]])
+    for method in (model.logpmf, model.cdf, model.sf):
+        assert_allclose(method(counts), np.vectorize(method)(counts), rtol=1e-14)
+        assert method([]).shape == (0,)
+
+
 def test_far_tails_are_not_rounded_to_zero():
     assert Binomial(1000, 0.5).sf(999) == pytest.approx(2.0**-1000, rel=1e-11, abs=0)
     assert Binomial(1000, 0.5).cdf(0) == pytest.approx(2.0**-1000, rel=1e-11, abs=0)
