@@ -1,0 +1,135 @@
+"""Tables of observations: their shapes, their units, and cache-sized pieces of them.
+
+Users give *rows*, shape (n, d). The inner loops work on *columns*, shape (d, n), because NumPy is
+quick along a long last axis and slow along one of length 2.
+"""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from estimation._inputs import Floats, as_floats
+
+# A plain float for one number or one point, otherwise an array.
+FloatOrArray: TypeAlias = Any
+
+EPSILON = float(np.finfo(np.float64).eps)
+TINY = float(np.finfo(np.float64).tiny)
+BLOCK = 40_000  # numbers in one temporary array: two of them fit in a processor's cache
+
+
+def as_data(X: ArrayLike, name: str = "X", d: int | None = None) -> Floats:
+    """Return n scalars, shape (n,), or n vectors, shape (n, d), with at least one of them."""
+    data = as_floats(X, name)
+    if data.size == 0:
+        raise ValueError(f"{name} is empty; give at least one observation")
+    if data.ndim not in (1, 2) or d not in (None, data[0].size):
+        wanted = {None: "(n,) or (n, d)", 1: "(n,) or (n, 1)"}.get(d, f"(n, {d})")
+        raise ValueError(
+            f"{name} must have shape {wanted}, got {data.shape}; put one observation in each row"
+        )
+    return data
+
+
+def columns_of(data: Floats) -> Floats:
+    """View n scalars or n vectors as a (d, n) array."""
+    return data.reshape(len(data), -1).T
+
+
+def as_points(x: ArrayLike, d: int, name: str = "x") -> tuple[Floats, tuple[int, ...]]:
+    """Return the points at which to evaluate a model as columns, and the shape of the answer."""
+    points = as_floats(x, name)
+    if d == 1 and points.ndim <= 1:
+        return points.reshape(1, -1), points.shape
+    if points.shape[-1:] != (d,):
+        raise ValueError(
+            f"{name} must have shape (n, {d}) in {d} dimension{'s' * (d > 1)}, got {points.shape}; "
+            "put one point in each row"
+        )
+    return points.reshape(-1, d).T, points.shape[:-1]
+
+
+def shaped(values: Floats, shape: tuple[int, ...]) -> FloatOrArray:
+    """Give values the shape, as a plain float if that is the shape of one number."""
+    return values.reshape(shape) if shape else values.item()
+
+
+def frozen(values: ArrayLike) -> NDArray[Any]:
+    """Return a read-only copy."""
+    array = np.array(values)
+    array.flags.writeable = False
+    return array
+
+
+def blocks(n: int, width: int) -> Iterator[slice]:
+    """Cut n items into runs, for work that needs `width` numbers an item."""
+    length = max(BLOCK // width, 1)
+    return (slice(start, start + length) for start in range(0, n, length))
+
+
+def middle(columns: Floats) -> Floats:
+    """Return a value from the thick of each column, shape (d, 1): an origin no outlier can move."""
+    sample = np.sort(columns[:, :: columns.shape[1] // 100 + 1])
+    return sample[:, [sample.shape[1] // 2]]
+
+
+def unit_of(values: Floats) -> float:
+    """Return a power of two near the largest magnitude. Dividing by it rounds nothing."""
+    return float(np.ldexp(0.5, np.frexp(max(values.max(), -values.min()))[1]))
+
+
+def squared_distances(points: Floats, columns: Floats) -> Floats:
+    """Return the squared distances from (d, m) points to (d, n) columns, shape (m, n)."""
+    total: Floats = columns[0] - points[0, :, None]
+    total *= total
+    for point, column in zip(points[1:], columns[1:], strict=True):
+        gaps = column - point[:, None]
+        total += np.square(gaps, out=gaps)
+    return total
+
+
+def require_distinct(columns: Floats, needed: int, purpose: str) -> None:
+    """Refuse data with fewer different observations than are needed."""
+    seen = set()
+    for row in columns.T:
+        seen.add(tuple(row.tolist()))
+        if len(seen) >= needed:
+            return
+    raise ValueError(
+        f"{purpose} needs at least {needed} distinct observations, and X has {len(seen)}; "
+        "ask for fewer, or give more data"
+    )
+
+
+def brief(values: ArrayLike) -> str:
+    """Write a number or an array for a repr: six digits each, and long arrays cut short."""
+    array = np.asarray(values)
+    if array.ndim == 0:
+        return f"{array.item():.6g}"
+    items = map(brief, array) if len(array) <= 6 else [*map(brief, array[:3]), "..."]
+    return f"[{', '.join(items)}]"
+
+
+class Value:
+    """A base for frozen dataclasses, which then compare and hash by their arrays' contents."""
+
+    def _store(self, **checked: object) -> None:
+        """Set fields from the constructor, the one time that a frozen value may be written to."""
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+    def _contents(self: Any) -> tuple[Any, ...]:
+        values = (getattr(self, field.name) for field in fields(self) if field.compare)
+        return tuple(
+            (value.shape, *value.ravel().tolist()) if isinstance(value, np.ndarray) else value
+            for value in values
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._contents() == other._contents()
+
+    def __hash__(self) -> int:
+        return hash(self._contents())

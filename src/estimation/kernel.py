@@ -1,0 +1,276 @@
+"""The kernel density estimate: a small Gaussian bump on every observation."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from estimation._inputs import Floats, Integers, Seed, as_count, as_floats
+from estimation._normal import whiten
+from estimation._rows import (
+    EPSILON,
+    TINY,
+    FloatOrArray,
+    as_data,
+    blocks,
+    brief,
+    columns_of,
+    frozen,
+    middle,
+    shaped,
+    squared_distances,
+)
+from estimation.covariance import mean_and_covariance, require_spread
+from estimation.density import Density
+from estimation.gaussian import Gaussian
+
+LEAVE_ONE_OUT_LIMIT = 10_000  # rows; every trial bandwidth compares each row with every other
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KernelDensity(Density):
+    r"""The average of $n$ Gaussian bumps, one centred on each observation.
+
+    $$\hat f(x) = \frac{1}{n} \sum_{i=1}^n \Normal(x; x_i, \sigma^2)$$
+
+    Attributes:
+        data: The observations.
+        kernel: The bump, centred on zero.
+
+    Examples:
+        >>> round(KernelDensity.fit([0, 2], bandwidth=1).pdf(1), 4)
+        0.242
+    """
+
+    data: Floats
+    kernel: Gaussian
+
+    def __post_init__(self) -> None:
+        if np.any(self.kernel.mean):
+            raise ValueError("kernel must have mean 0; KernelDensity.fit makes one for you")
+        self._store(data=frozen(as_data(self.data, "data", self.dimension)))
+
+    @classmethod
+    def fit(cls, X: ArrayLike, bandwidth: str | ArrayLike = "scott") -> Self:
+        r"""Put a bump on each observation, by default as wide as Scott's rule says.
+
+        $$\sigma = s\, n^{-1/(d+4)}$$
+
+        Here $s$ is the data's sd, dividing by $n - 1$. In several dimensions the rule scales their
+        whole covariance, so that the bumps lean as the data do.
+
+        Args:
+            X: The observations.
+            bandwidth: "scott", "silverman" (Scott's with $n(d+2)/4$ for $n$), "leave-one-out", or
+                the bump's sd in the data's units: one for all columns, or one for each.
+
+        Examples:
+            >>> KernelDensity.fit([1000, 2000, 3000, 4000, 5000])
+            KernelDensity(n=5, bandwidth=1145.98)
+        """
+        data = as_data(X)
+        if isinstance(bandwidth, str):
+            variance = _by_rule(data, bandwidth)
+        else:
+            variance = _as_variances(bandwidth, data[0].size)
+        return cls(data, Gaussian(np.zeros(data.shape[1:]), variance))
+
+    @property
+    def bandwidth(self) -> FloatOrArray:
+        r"""The bump's standard deviation $\sigma$ along each column, in the data's units."""
+        return self.kernel.sd
+
+    @property
+    def dimension(self) -> int:
+        """The number $d$ of attributes in one observation."""
+        return self.kernel.dimension
+
+    @property
+    def n_parameters(self) -> int:
+        """The count $nd$ of the data's numbers, for every one of them acts as a parameter."""
+        return self.data.size
+
+    def cdf(self, x: ArrayLike) -> FloatOrArray:
+        r"""Return the probability of a value no greater than $x$, in one dimension.
+
+        $$\hat F(x) = \frac{1}{n} \sum_{i=1}^n \Phi\left(\frac{x - x_i}{\sigma}\right)$$
+
+        Examples:
+            >>> KernelDensity.fit([0, 40], bandwidth=1).cdf(0)
+            0.25
+        """
+        points, shape = self._on_the_line(x)
+        below = np.empty(len(points))
+        for block in blocks(len(points), len(self.data)):
+            scores = (points[block, None] - self.data.ravel()) / self.bandwidth
+            below[block] = scipy.special.ndtr(scores).mean(axis=1)
+        return shaped(below, shape)
+
+    def sample(self, n: int, rng: Seed = None) -> Floats:
+        r"""Draw $n$ new observations: each is an old one, picked at random, plus noise.
+
+        $$x = x_i + \varepsilon, \qquad \varepsilon \sim \Normal(0, \sigma^2)$$
+
+        Examples:
+            >>> KernelDensity.fit([10, 20], bandwidth=0.01).sample(4, rng=0).round()
+            array([20., 20., 20., 10.])
+        """
+        generator = np.random.default_rng(rng)
+        picked = self.data.take(generator.integers(len(self.data), size=as_count(n, "n")), axis=0)
+        return picked + self.kernel.sample(n, generator).reshape(picked.shape)
+
+    def _log_densities(self, columns: Floats) -> Floats:
+        points, centres = self._whitened(columns), self._whitened(columns_of(self.data))
+        logs = np.empty(columns.shape[1])
+        with np.errstate(over="ignore", invalid="ignore"):
+            for block in blocks(len(logs), len(self.data)):
+                logs[block] = _log_sum_of_bumps(squared_distances(points[:, block], centres))
+        return logs + (float(self.kernel._whitening.log_peak) - math.log(len(self.data)))
+
+    def _whitened(self, columns: Floats) -> Floats:
+        """Change to coordinates in which a bump is exp(−distance²), up to its height."""
+        centred = columns - middle(columns_of(self.data))
+        whitened: Floats = np.dot(self.kernel._whitening.matrix / math.sqrt(2), centred)
+        return whitened
+
+    def __repr__(self) -> str:
+        return f"KernelDensity(n={len(self.data)}, bandwidth={brief(self.bandwidth)})"
+
+
+def leave_one_out_log_likelihood(
+    X: ArrayLike, bandwidth: str | ArrayLike, keep_ties: bool = False
+) -> float:
+    r"""Score a bandwidth by how well each observation is predicted from the others.
+
+    $$\sum_{i=1}^n \log \hat f_{-i}(x_i)$$
+
+    An observation's exact copies are left out with it, since in rounded data they would predict it
+    too well. With `keep_ties=True` they stay in, which is the plain formula. Without ties the two
+    agree.
+
+    Examples:
+        >>> x = [1, 2, 4, 7, 11]
+        >>> [round(leave_one_out_log_likelihood(x, sd), 1) for sd in (1, 4, 16)]
+        [-26.6, -15.2, -18.8]
+    """
+    model = KernelDensity.fit(X, bandwidth)
+    columns = columns_of(model.data)
+    n, whitened = len(model.data), model._whitened(columns)
+    groups = np.arange(n) if keep_ties else _tie_groups(columns)
+    others = n - np.bincount(groups)[groups]
+    if not others.all():
+        raise ValueError(
+            "X is constant, so nothing is left to predict from; give values that differ"
+        )
+    total = n * float(model.kernel._whitening.log_peak) - np.log(others).sum()
+    for block in blocks(n, n):
+        squares = squared_distances(whitened[:, block], whitened)
+        squares[groups[block, None] == groups] = np.inf
+        total += _log_sum_of_bumps(squares).sum()
+    return float(total)
+
+
+def leave_one_out_bandwidth(X: ArrayLike, keep_ties: bool = False) -> FloatOrArray:
+    r"""Return the bandwidth with the best `leave_one_out_log_likelihood`, for up to 10,000 rows.
+
+    $$\hat\sigma = \argmax_\sigma \sum_{i=1}^n \log \hat f_{-i}(x_i)$$
+
+    Several columns get a bandwidth each, in proportion to their sds.
+
+    Examples:
+        Flipper lengths are rounded to 1 mm, and the plain formula puts a spike on each value.
+
+        >>> from estimation import penguins
+        >>> flippers = penguins().flipper_length
+        >>> round(leave_one_out_bandwidth(flippers, keep_ties=True), 1)
+        0.2
+        >>> leave_one_out_bandwidth(flippers) > 1
+        True
+    """
+    data = as_data(X)
+    if len(data) > LEAVE_ONE_OUT_LIMIT:
+        raise ValueError(
+            f"leave-one-out takes at most {LEAVE_ONE_OUT_LIMIT:,} rows, and X has {len(data):,}; "
+            'use a random sample of them, or bandwidth="scott"'
+        )
+    mean, covariance = mean_and_covariance(columns_of(data))
+    require_spread(mean, covariance, "leave it out")
+    sds = np.sqrt(covariance.diagonal())
+
+    def loss(log_scale: float) -> float:
+        return -leave_one_out_log_likelihood(data, sds * math.exp(log_scale), keep_ties)
+
+    # The curve can have two peaks, so survey all of it before closing in on the higher.
+    grid = np.arange(math.log(_least_scale(columns_of(data), sds, keep_ties)) - 0.4, 1.2, 0.4)
+    best = min(grid, key=loss)
+    found = scipy.optimize.minimize_scalar(loss, bounds=(best - 0.4, best + 0.4))
+    return shaped(sds * math.exp(found.x), data.shape[1:])
+
+
+def _least_scale(columns: Floats, sds: Floats, keep_ties: bool) -> float:
+    """Return the scale below which the score only falls: the typical gap to a nearest neighbour."""
+    groups = _tie_groups(columns)
+    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
+    if keep_ties and sizes.min() > 1:
+        raise ValueError(
+            "every value in X is tied with another, so the narrower the bumps the better they "
+            "score; use keep_ties=False, or spread_rounded the data"
+        )
+    distinct = ((columns[:, firsts] - middle(columns)) / sds[:, None]).T
+    gaps = scipy.spatial.KDTree(distinct).query(distinct, k=2)[0][:, 1]
+    counted = sizes == 1 if keep_ties else sizes
+    return math.sqrt(max((counted * gaps**2).sum() / columns.size, EPSILON**2))
+
+
+def _tie_groups(columns: Floats) -> Integers:
+    """Number the observations, giving one number to those that differ only as 0.1 + 0.2 and 0.3."""
+    groups = np.zeros(columns.shape[1], dtype=np.int64)
+    for column in columns:
+        values, positions = np.unique(column, return_inverse=True)
+        ranks = np.cumsum(np.diff(values, prepend=values[0]) > 2 * EPSILON * np.abs(values))
+        groups = np.unique(groups * len(values) + ranks[positions], return_inverse=True)[1]
+    return groups
+
+
+def _log_sum_of_bumps(squares: Floats) -> Floats:
+    """Return log Σ exp(−square) along each row, without underflow. Overwrites the squares."""
+    nearest = squares.min(axis=1)
+    np.subtract(nearest[:, None], squares, out=squares)
+    np.fmax(squares, -700, out=squares)  # exp is slow further down, where it adds nothing
+    logs: Floats = np.log(np.exp(squares, out=squares).sum(axis=1)) - nearest
+    return logs
+
+
+def _by_rule(data: Floats, rule: str) -> FloatOrArray:
+    """Return the bump's covariance by a named rule."""
+    n, d = len(data), data[0].size
+    if rule == "leave-one-out":
+        return leave_one_out_bandwidth(data) ** 2
+    if rule not in ("scott", "silverman"):
+        raise ValueError(
+            f'bandwidth must be "scott", "silverman", "leave-one-out" or a number, got {rule!r}'
+        )
+    mean, covariance = mean_and_covariance(columns_of(data))
+    if whiten(covariance).is_singular(mean):
+        raise ValueError(
+            "X has no spread in some direction (it is constant, has a constant or collinear "
+            "column, or has too few rows), so no rule can choose a bandwidth; give one as a number"
+        )
+    size = n if rule == "scott" else n * (d + 2) / 4
+    return covariance * (n / (n - 1) * size ** (-2 / (d + 4)))
+
+
+def _as_variances(bandwidth: ArrayLike, d: int) -> Floats:
+    sds = as_floats(bandwidth, "bandwidth")
+    if sds.shape not in ((), (d,)):
+        raise ValueError(
+            f"bandwidth must be one number or {d}, one a column, got shape {sds.shape}"
+        )
+    if sds.min() <= 0:
+        raise ValueError(f"bandwidth must be greater than 0, got {sds.min():g}")
+    if sds.min() < TINY**0.5 or sds.max() > TINY**-0.5:
+        raise ValueError("bandwidth is too extreme for a float to hold its square; change units")
+    return sds**2

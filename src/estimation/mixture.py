@@ -1,0 +1,202 @@
+"""Mixtures of Gaussians."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation._em import Parameters, expect
+from estimation._inputs import Floats, Integers, Seed, as_count, as_shares
+from estimation._normal import COVARIANCE_TYPES, Whitening
+from estimation._rows import (
+    FloatOrArray,
+    as_data,
+    as_points,
+    blocks,
+    brief,
+    columns_of,
+    frozen,
+    require_distinct,
+    shaped,
+)
+from estimation._search import Search
+from estimation.density import Density
+from estimation.gaussian import Gaussian, free_part
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class GaussianMixture(Density):
+    r"""A weighted average of $K$ Gaussians: pick one by its weight, then draw from it.
+
+    $$f(x) = \sum_{j=1}^K \pi_j\, \Normal(x; \mu_j, \Sigma_j)$$
+
+    Attributes:
+        weights: The chances $\pi_j$, which add up to 1.
+        components: The Gaussians.
+
+    Examples:
+        >>> mixture = GaussianMixture([0.75, 0.25], [Gaussian(0, 1), Gaussian(4, 1)])
+        >>> round(mixture.pdf(0), 4)
+        0.2992
+    """
+
+    weights: Floats
+    components: tuple[Gaussian, ...]
+
+    def __init__(self, weights: ArrayLike, components: Iterable[Gaussian]) -> None:
+        shares = frozen(as_shares(weights, "weights"))
+        parts = tuple(components) if isinstance(components, Iterable) else ()
+        if len(parts) != len(shares) or not all(isinstance(part, Gaussian) for part in parts):
+            raise ValueError(f"components must be a list of {len(shares)} Gaussians, one a weight")
+        if len({np.shape(part.mean) for part in parts}) > 1:
+            raise ValueError("components must share one dimension; give means of the same shape")
+        self._store(weights=shares, components=parts)
+
+    @classmethod
+    def fit(
+        cls, X: ArrayLike, n_components: int, covariance_type: str = "full", rng: Seed = None
+    ) -> Self:
+        r"""Run EM from many starts, and return the best fit in which no component has collapsed.
+
+        $$\ell = \sum_{i=1}^n \log \sum_{j=1}^K \pi_j\, \Normal(x_i; \mu_j, \Sigma_j)$$
+
+        The result is a local maximum of $\ell$, reached to within 0.0001; no method can promise
+        the highest one. Components come in order of their means' first coordinate. If every start
+        collapses, or EM does not converge, a `ValueError` says so.
+
+        Examples:
+            >>> mixture = GaussianMixture.fit([1, 2, 3, 11, 12, 13], 2, rng=0)
+            >>> mixture
+            GaussianMixture(weights=[0.5, 0.5], means=[2, 12])
+            >>> mixture.components[0]
+            Gaussian(mean=2, covariance=0.666667)
+        """
+        data, K = as_data(X), as_count(n_components, "n_components", minimum=1)
+        whole = Gaussian.fit(data, covariance_type)
+        if K == 1:
+            return cls([1], [whole])
+        each = whole.dimension + 1 if covariance_type == "full" else 2
+        require_distinct(columns_of(data), K * each, f"fitting {K} components")
+        search = Search(columns_of(data), np.atleast_2d(whole.covariance), K, covariance_type)
+        best = search.best(np.random.default_rng(rng))
+        order = np.lexsort(best.means.T[::-1])
+        best = Parameters(*(part[order] for part in best))
+        return cls(best.weights, gaussians_of(best, data.shape[1:], covariance_type))
+
+    @property
+    def dimension(self) -> int:
+        """The number $d$ of attributes in one observation."""
+        return self.components[0].dimension
+
+    @property
+    def means(self) -> Floats:
+        r"""The components' means $\mu_j$, one to a row."""
+        return np.array([component.mean for component in self.components])
+
+    @property
+    def covariance_type(self) -> str:
+        """The most general type among the components."""
+        return max((part.covariance_type for part in self.components), key=COVARIANCE_TYPES.index)
+
+    @property
+    def n_parameters(self) -> int:
+        """The number $k$ of free parameters: the components', and all the weights but one."""
+        return sum(part.n_parameters for part in self.components) + len(self.weights) - 1
+
+    def responsibilities(self, x: ArrayLike) -> Floats:
+        r"""Return the chance that each component produced each point: a column for each component.
+
+        $$r_j(x) = \frac{\pi_j\, \Normal(x; \mu_j, \Sigma_j)}{f(x)}$$
+
+        Examples:
+            >>> mixture = GaussianMixture([0.75, 0.25], [Gaussian(0, 1), Gaussian(4, 1)])
+            >>> mixture.responsibilities(2).round(6)
+            array([0.75, 0.25])
+        """
+        columns, shape = as_points(x, self.dimension)
+        shares, log_densities = self._expect(columns)
+        # This far out, rounding swamps any close contest between components.
+        if not (shares[:, log_densities < -1e12].max(axis=0) == 1).all():
+            raise ValueError(
+                "a point is too far from every component to tell which is likelier; "
+                "remove it, or check its units"
+            )
+        return shares.T.reshape(*shape, len(self.weights))
+
+    def cdf(self, x: ArrayLike) -> FloatOrArray:
+        r"""Return the probability of a value no greater than $x$, in one dimension.
+
+        $$F(x) = \sum_{j=1}^K \pi_j F_j(x)$$
+
+        Examples:
+            >>> GaussianMixture([0.5, 0.5], [Gaussian(0, 1), Gaussian(40, 1)]).cdf(0)
+            0.25
+        """
+        points, shape = self._on_the_line(x)
+        total = self.weights @ [component.cdf(points) for component in self.components]
+        return shaped(np.minimum(total, 1), shape)
+
+    def sample(self, n: int, rng: Seed = None) -> Floats:
+        r"""Draw $n$ independent observations.
+
+        $$P(z = j) = \pi_j, \qquad x \mid z \sim \Normal(\mu_z, \Sigma_z)$$
+
+        Examples:
+            >>> mixture = GaussianMixture([0.5, 0.5], [Gaussian(0, 1), Gaussian(40, 1)])
+            >>> mixture.sample(5, rng=0).round(1)
+            array([39.3,  0.4,  1.3,  0.9, 38.7])
+        """
+        return self.sample_with_sources(n, rng)[1]
+
+    def sample_with_sources(self, n: int, rng: Seed = None) -> tuple[Integers, Floats]:
+        r"""Draw $n$ observations, and return the components that made them, then the values.
+
+        $$(z_i, x_i), \qquad i = 1, \dots, n$$
+
+        Examples:
+            >>> mixture = GaussianMixture([0.5, 0.5], [Gaussian(0, 1), Gaussian(40, 1)])
+            >>> sources, x = mixture.sample_with_sources(100, rng=0)
+            >>> bool(x[sources == 1].min() > 30)
+            True
+        """
+        generator = np.random.default_rng(rng)
+        sources = generator.choice(len(self.weights), as_count(n, "n"), p=self.weights)
+        draws = np.empty((len(sources), *np.shape(self.components[0].mean)))
+        for j, component in enumerate(self.components):
+            rows = np.flatnonzero(sources == j)
+            draws[rows] = component.sample(len(rows), generator)
+        return sources, draws
+
+    def marginal(self, columns: int | list[int]) -> "GaussianMixture":
+        r"""Return the mixture for one attribute, or for a list of them, ignoring the rest.
+
+        $$f(x_1) = \int f(x_1, x_2)\,dx_2$$
+
+        Examples:
+            >>> GaussianMixture([0.5, 0.5], [Gaussian([0, 1], 1), Gaussian([4, 5], 1)]).marginal(1)
+            GaussianMixture(weights=[0.5, 0.5], means=[1, 5])
+        """
+        return GaussianMixture(self.weights, [part.marginal(columns) for part in self.components])
+
+    def _expect(self, columns: Floats) -> tuple[Floats, Floats]:
+        stacked = map(np.array, zip(*(part._whitening for part in self.components), strict=True))
+        return expect(columns, self.weights, columns_of(self.means).T, Whitening(*stacked))
+
+    def _log_densities(self, columns: Floats) -> Floats:
+        logs = np.empty(columns.shape[1])
+        for block in blocks(len(logs), 1):
+            logs[block] = self._expect(np.ascontiguousarray(columns[:, block]))[1]
+        return logs
+
+    def __repr__(self) -> str:
+        return f"GaussianMixture(weights={brief(self.weights)}, means={brief(self.means)})"
+
+
+def gaussians_of(fit: Parameters, shape: tuple[int, ...], covariance_type: str) -> list[Gaussian]:
+    """Return the components, for observations of the given shape."""
+    return [
+        Gaussian(shaped(mean, shape), free_part(covariance, covariance_type))
+        for mean, covariance in zip(fit.means, fit.covariances, strict=True)
+    ]

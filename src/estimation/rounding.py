@@ -1,0 +1,35 @@
+"""Measurements that were rounded when they were written down."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from estimation._inputs import Floats, Seed, as_floats
+from estimation._rows import EPSILON, as_data
+
+
+def spread_rounded(X: ArrayLike, step: ArrayLike, rng: Seed = None) -> Floats:
+    r"""Break ties by moving each value to a random place among those that round to it.
+
+    $$x_i + u_i, \qquad u_i \sim \operatorname{Uniform}(-s/2,\ s/2)$$
+
+    The step $s$ is what the data were rounded to: one for all columns, or one for each.
+
+    Examples:
+        >>> spread_rounded([190, 190, 195], step=1, rng=0).round(2)
+        array([190.14, 189.77, 194.54])
+    """
+    data, steps = as_data(X), as_floats(step, "step")
+    if steps.shape not in ((), (data[0].size,)) or steps.min() < 0:
+        raise ValueError(f"step must be 0 or more, and one number or one a column, got {steps}")
+    return data + steps * np.random.default_rng(rng).uniform(-0.5, 0.5, data.shape)
+
+
+def rounding_step(ordered: Floats) -> float:
+    """Return the spacing of the grid on which sorted values with ties lie, or else 0."""
+    gaps = np.diff(ordered)
+    gaps = gaps[gaps > 4 * EPSILON * max(-ordered[0], ordered[-1])]
+    if len(gaps) in (0, len(ordered) - 1):
+        return 0.0
+    multiples = gaps / gaps.min()
+    whole = multiples.round()
+    return float(gaps.sum() / whole.sum()) if np.abs(multiples - whole).max() < 0.01 else 0.0
