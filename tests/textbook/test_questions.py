@@ -7,7 +7,9 @@ import re
 import markdown
 import pytest
 
+from textbook.checks.page import check_page
 from textbook.givens import prelude
+from textbook.numerals import read
 from textbook.problems import AuthorError
 from textbook.project import Project
 from textbook.questions import practice_markdown, question_problems, split_questions, with_variants
@@ -209,7 +211,7 @@ def test_too_few_usable_variants_is_an_error_that_says_why(project):
         ("$50/100 = 0.5$", True),
         ("![A plot.](figures/plot.svg)", True),
         ("$n = 100$<!-- = n -->", False),
-        (r"$1.96 s$<!-- = 1.96 -->", False),
+        (r"$1.96 s$<!-- = _ -->", False),
         ("$p(1-p)/n^2$", False),
     ],
 )
@@ -217,6 +219,40 @@ def test_numbers_that_would_go_stale_are_caught(project, hint, is_stale):
     question, variants, _ = varied(project, ("Start from one toss.", hint))
     lines = {problem.line for problem in stale_problems(project, question, variants)}
     assert lines == ({10} if is_stale else set())
+
+
+def test_a_fraction_in_a_formula_is_one_answer(project):
+    _, variants, texts = varied(
+        project,
+        ("p = 0.5, n = 100", "n = 20, h = 3"),
+        ("0.5<!-- = p --> is tossed 100", "3<!-- = h --> of 20"),
+        ("0.050<!-- answer = sd", r"$\frac{3}{20}$<!-- answer = h / n"),
+    )
+    assert len(texts) == 6
+    for variant, text in zip(variants, texts, strict=True):
+        h, n, *_ = numbers(text)
+        assert f"${variant.answer}$" in text
+        assert read(variant.answer).value * int(n) == h
+
+
+def test_the_checks_pass_a_sound_question(project):
+    page = page_of(SPREAD, ("Start from one toss.", r"$n p + n (1 - p) = n$"))
+    assert list(check_page(project, page)) == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "line", "message"),
+    [
+        ([("Start from one toss.", "$n p = 50$")], 10, "in the variant `toy_coin, p = "),
+        ([("Start from one toss.", r"$\sqrt{0.25/n}$")], 10, "would stay the same"),
+        ([("0.050<!-- answer = sd", "0.1<!-- answer = sd")], 14, "rounded either way"),
+        ([("answer = sd", "answer = p / p / 20")], 3, "come up before"),
+        ([("/// hint", "/// note")], 3, "has no hint"),
+    ],
+)
+def test_the_checks_cover_questions_and_their_variants(project, changes, line, message):
+    problems = check_page(project, page_of(SPREAD, *changes))
+    assert [problem.line for problem in problems if message in problem.message] == [line]
 
 
 def test_variants_are_published_apart_and_survive_a_prose_edit(project, monkeypatch):

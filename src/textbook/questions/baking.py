@@ -33,6 +33,7 @@ class Recipe:
 class Variant:
     given: str
     """The question's given, pinned to this variant's draw."""
+    answer: str
     numerals: dict[int, tuple[str, bool]]
     """Each new numeral, and whether it is exact, by its place in `tagged_numerals`."""
 
@@ -42,8 +43,12 @@ def tags_of(question: Question) -> list[Tag]:
     return [tag for tag in page.all(Tag, question.block) if page.given_for(tag) == question.given]
 
 
+def numerals_of(tag: Tag) -> list[Numeral]:
+    return [*tag.numerals, tag.fraction] if tag.fraction else [*tag.numerals]
+
+
 def tagged_numerals(question: Question) -> list[Numeral]:
-    return [numeral for tag in tags_of(question) for numeral in tag.numerals]
+    return [numeral for tag in tags_of(question) for numeral in numerals_of(tag)]
 
 
 def recipe_for(question: Question) -> Recipe | None:
@@ -56,14 +61,14 @@ def recipe_for(question: Question) -> Recipe | None:
         question.given.text,
         tuple(code.source for code in above),
         tuple(
-            (tag.text, tuple(slot_for(question, numeral) for numeral in tag.numerals))
+            (tag.text, tuple(slot_for(question, numeral) for numeral in numerals_of(tag)))
             for tag in tags_of(question)
         ),
     )
 
 
 def bake(project: Project, recipe: Recipe, names: Mapping[str, Any]) -> list[Variant]:
-    """The variants, given the names in scope. None, if the question shows nothing that it pins."""
+    """The variants, given the names in scope. There are none if no pin is shown."""
     return _Oven(project, recipe, names).variants()
 
 
@@ -88,18 +93,19 @@ class _Oven:
         if not free:
             return []
         self.refuse_unstated_ties(free)
-        answer = next(place for place, slot in enumerate(self.slots) if slot.role == "answer")
-        if answer not in self.written:
-            raise AuthorError("the answer has another given. Put its given first in the question.")
+        answer = next((place for place in self.written if self.slots[place].role == "answer"), None)
+        if answer is None:
+            raise AuthorError(
+                "its answer must be one value, under the given that the question opens with."
+            )
         by_answer: dict[str, Variant] = {}
         setbacks: Counter[str] = Counter()
         for seed in range(1, DRAWS + 1):
             try:
-                variant = self.variant(free, seed)
-                text, _ = variant.numerals[answer]
-                if text == self.slots[answer].text or text in by_answer:
+                variant = self.variant(free, seed, answer)
+                if variant.answer in (self.slots[answer].text, *by_answer):
                     raise UnusableDraw("the answer is one that has come up before")
-                by_answer[text] = variant
+                by_answer[variant.answer] = variant
             except UnusableDraw as setback:
                 setbacks[str(setback)] += 1
             if len(by_answer) == WANTED:
@@ -113,10 +119,11 @@ class _Oven:
             )
         return list(by_answer.values())
 
-    def variant(self, free: list[str], seed: int) -> Variant:
+    def variant(self, free: list[str], seed: int, answer: int) -> Variant:
         given, values = self.redrawn(free, seed)
         texts = {i: self.slots[i].filled(self.written[i], value) for i, value in values.items()}
-        return Variant(given, {i: (t, numerals.is_exact(t, values[i])) for i, t in texts.items()})
+        filled = {i: (text, numerals.is_exact(text, values[i])) for i, text in texts.items()}
+        return Variant(given, texts[answer], filled)
 
     def redrawn(self, free: list[str], seed: int) -> tuple[str, dict[int, float]]:
         """The given with new values for its `free` pins, and the tagged values that follow."""

@@ -38,8 +38,7 @@ def with_variants(page: Page, workshop: Workshop) -> Callable[[], tuple[str, lis
             except AuthorError as error:
                 variants = []
                 found.append(page.problem(question.block, f"cannot vary this question: {error}"))
-            if variants:
-                found += stale_problems(workshop.project, question, variants)
+            found += stale_problems(workshop.project, question, variants)
             edits.append(_options(question, question.answer, varies=bool(variants)))
             added += [_markdown(question, variant) for variant in variants]
         return "\n\n".join([page.edited(edits), *added]) + "\n" * bool(added), found
@@ -93,8 +92,7 @@ def _bake_in_scope(project: Project, recipe: Recipe) -> list[Variant]:
 
 
 def _markdown(question: Question, variant: Variant) -> str:
-    place = tagged_numerals(question).index(question.answers[0].numerals[-1])
-    options = _options(question, variant.numerals[place][0], varies=True, is_variant=True)
+    options = _options(question, variant.answer, varies=True, is_variant=True)
     edits = [options, *variant_edits(question, variant)]
     return question.page.edited(edits, question.block.start, question.block.end)
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from textbook.scanner import Block, Given, Item, Page, Tag
+from textbook.scanner import Block, Given, Item, Numeral, Page, Tag
 
 CHOICES = ("right", "wrong")
 PARTS = (*CHOICES, "hint", "solution")
@@ -32,9 +32,13 @@ class Question:
         return [tag for tag in self.page.all(Tag, self.block) if tag.is_answer and tag.numerals]
 
     @property
+    def answer_numeral(self) -> Numeral | None:
+        """What readers must find, if this is a numeric question."""
+        return next((tag.fraction or tag.numerals[-1] for tag in self.answers), None)
+
+    @property
     def answer(self) -> str | None:
-        """The numeral that readers must find, if this is a numeric question."""
-        return self.answers[0].numerals[-1].text if self.answers else None
+        return numeral.text if (numeral := self.answer_numeral) else None
 
     @property
     def given(self) -> Given | None:

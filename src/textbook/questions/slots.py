@@ -84,7 +84,7 @@ class Slot:
 
 def slot_for(question: Question, numeral: Numeral) -> Slot:
     page = question.page
-    is_answer = numeral == question.answers[0].numerals[-1]
+    is_answer = numeral == question.answer_numeral
     formula = _formula_around(question, numeral)
     is_result = (
         formula is not None

@@ -1,14 +1,15 @@
 """Finds what a variant would leave as it was, although it may depend on the numbers."""
 
+import ast
 import re
 from collections.abc import Iterator
 
-from textbook.formulas import FormulaError, Kind, kind_of
+from textbook.checks.inventory import inventory_of, tag_parts
 from textbook.problems import Problem
 from textbook.project import Project
 from textbook.questions.baking import Variant, tagged_numerals
 from textbook.questions.reading import Question
-from textbook.scanner import Code, Excuse, Formula, Image, Numeral, Tag
+from textbook.scanner import Code, Formula, Image, Numeral, Tag
 
 _PART_OF_THE_ALGEBRA = ("0", "1", "2")
 _OPENS_A_VALUE = re.compile(r"(?:[=(,$]|\\approx)\s*\Z")
@@ -17,6 +18,8 @@ _REMEDY = "For a question without variants, give it only assignments."
 
 
 def stale_problems(project: Project, question: Question, variants: list[Variant]) -> list[Problem]:
+    if not variants:
+        return []
     page, block = question.page, question.block
     fixed = [
         *page.all(Image, block),
@@ -36,8 +39,7 @@ def stale_problems(project: Project, question: Question, variants: list[Variant]
         page.problem(
             numeral,
             f"the {numeral.text} in this formula would stay the same in every variant. Tag the "
-            f"formula with what each number comes from; a constant is its own source: "
-            f"`<!-- = {numeral.text} -->`.",
+            "formula with what each number comes from, or `_` for a constant: `<!-- = _, n -->`.",
         )
         for numeral in _untagged(project, question, variants)
     ]
@@ -46,14 +48,19 @@ def stale_problems(project: Project, question: Question, variants: list[Variant]
 def _untagged(project: Project, question: Question, variants: list[Variant]) -> Iterator[Numeral]:
     page, places = question.page, tagged_numerals(question)
     rewritten = [(places[i], text) for each in variants for i, (text, _) in each.numerals.items()]
-    tagged = {numeral for numeral, _ in rewritten}
+    accounted_for = {numeral for numeral, _ in rewritten} | {
+        numeral
+        for tag in page.all(Tag, question.block)
+        for numeral, part in zip(tag.numerals[::-1], tag_parts(tag)[::-1], strict=False)
+        if ast.unparse(part) == "_"
+    }
     changing = {numeral for numeral, text in rewritten if text != numeral.text}
-    excused = {excuse.target for excuse in page.all(Excuse, question.block)}
+    claims = inventory_of(project, page).checked_formulas
     for formula in page.all(Formula, question.block):
         # A claim about symbols, or about a number that changes, is checked in every variant.
         has_symbols = re.search(r"(?<![\\A-Za-z])[A-Za-z]", formula.tex)
-        is_anchored = has_symbols or changing.intersection(formula.numerals)
-        if is_anchored and formula not in excused and _is_claim(project, formula):
+        is_anchored = has_symbols or any(map(formula.holds, changing))
+        if is_anchored and formula in claims:
             continue
         for numeral in formula.numerals:
             looks_like_a_value = (
@@ -62,12 +69,5 @@ def _untagged(project: Project, question: Question, variants: list[Variant]) -> 
                 and _CLOSES_A_VALUE.match(page.text, numeral.end)
             )
             is_algebra = numeral.text.lstrip("-") in _PART_OF_THE_ALGEBRA and not looks_like_a_value
-            if numeral not in tagged and not is_algebra:
+            if not (is_algebra or any(n.start <= numeral.start < n.end for n in accounted_for)):
                 yield numeral
-
-
-def _is_claim(project: Project, formula: Formula) -> bool:
-    try:
-        return kind_of(formula.tex, project.macros) is Kind.CLAIM
-    except FormulaError:
-        return False
