@@ -5,8 +5,9 @@ that pin some of those draws or add symbols of their own.
 """
 
 import ast
+import re
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, SupportsFloat, TypeVar, cast
 
 import numpy as np
 
@@ -25,11 +26,11 @@ class Draw(np.random.Generator):
         super().__init__(np.random.PCG64(seed))
         self.pins = dict(pins or {})
         self.drawn: Symbols = {}
+        self._first_state = self.bit_generator.state
 
     def value(self, name: str, drawn: Value) -> Value:
         """`drawn`, unless `name` is pinned or has been drawn already."""
-        kept: Value = self.drawn.setdefault(name, self.pins.get(name, drawn))
-        return kept
+        return cast(Value, self.drawn.setdefault(name, self.pins.get(name, drawn)))
 
     def integer(self, name: str, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
@@ -38,10 +39,17 @@ class Draw(np.random.Generator):
         return self.value(name, int(self.integers(low, high, endpoint=True)))
 
     def real(self, name: str, low: float, high: float) -> float:
-        return self.value(name, float(self.uniform(low, high)))
+        return self.value(name, low if name in self.pins else float(self.uniform(low, high)))
 
     def pick(self, name: str, options: Sequence[Value]) -> Value:
-        return self.value(name, options[self.integers(len(options))])
+        return self.value(
+            name, options[0 if name in self.pins else int(self.integers(len(options)))]
+        )
+
+    @property
+    def is_unused(self) -> bool:
+        """Whether nothing has been left to chance so far."""
+        return self.bit_generator.state == self._first_state
 
 
 def prelude(project: Project) -> Symbols:
@@ -76,13 +84,14 @@ def draw_symbols(
     functions, assignments = parse_given(text)
     rng = Draw(seed)
     symbols: Symbols = {**names, "rng": rng}
+    waiting: dict[str, Exception] = {}
     if functions and pinned:
         # An assignment that needs a function's symbols cannot pin it, and waits until it has run.
         for name, expression in assignments.items():
             try:
                 symbols[name] = rng.pins[name] = _run(expression, symbols)
-            except NameError:
-                continue
+            except Exception as error:
+                waiting[name] = error
     for function in functions:
         returned = project.load("givens", function)(rng) or {}
         for name in assignments.keys() & returned.keys() - rng.drawn.keys():
@@ -93,19 +102,28 @@ def draw_symbols(
         symbols |= rng.drawn | returned
     drawn = set(rng.drawn)
     for name, expression in assignments.items():
-        if name not in drawn:
-            symbols[name] = _run(expression, symbols)
-        elif pinned and name not in rng.pins:
+        if name in drawn and name in waiting:
             raise AuthorError(
-                f"`{name}` is pinned to something that is not known until it is drawn."
+                f"`{name}` cannot be pinned: {waiting[name]}. A pin cannot use what is drawn."
             )
+        # A second run would give a random assignment another value than the pins saw.
+        is_settled = name in rng.pins and "rng" in names_in(ast.unparse(expression))
+        if name not in drawn and not is_settled:
+            symbols[name] = _run(expression, symbols)
     return symbols
+
+
+def names_in(expression: str) -> set[str]:
+    """Every name that a Python expression may look up."""
+    return set(re.findall(r"(?<![\w.])[^\W\d]\w*", expression))
 
 
 def tagged_values(tag: Tag, symbols: Symbols) -> list[tuple[Numeral, float]]:
     """Each numeral that a tag accounts for, with its true value. A `_` passes over a numeral."""
     result = eval(f"({tag.text}\n)", {**symbols, "_": None})
-    values = list(_flatten(result))
+    values = _flatten(result)
+    if tag.fraction and len(values) == 1 and values[0] is not None:
+        return [(tag.fraction, values[0])]
     if not 0 < len(values) <= len(tag.numerals):
         raise AuthorError(
             f"`{tag.text}` gives {len(values)} values, for {len(tag.numerals)} untagged "
@@ -116,7 +134,7 @@ def tagged_values(tag: Tag, symbols: Symbols) -> list[tuple[Numeral, float]]:
 
 
 def _flatten(result: Any) -> list[float | None]:
-    if isinstance(result, np.ndarray | np.generic):
+    if hasattr(result, "tolist"):  # NumPy's arrays and scalars, and pandas' columns
         result = result.tolist()
     if isinstance(result, list | tuple | range):
         return [value for part in result for value in _flatten(part)]
@@ -124,6 +142,8 @@ def _flatten(result: Any) -> list[float | None]:
         return [result]
     if callable(result):
         raise AuthorError("this is a function. Call it to get a number.")
+    if not isinstance(result, SupportsFloat):
+        raise AuthorError(f"this is a {type(result).__name__}, and a tag must give numbers.")
     return [float(result)]
 
 

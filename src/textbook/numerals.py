@@ -16,9 +16,12 @@ IN_PROSE = (
     r"(?:[eE][-−+]?\d+)?(?:[ \u00a0\u202f]?%)?)"
 )
 _POWER = r"10\^(?:\{-?\d+\}|\d)"
+_TEX_MINUS = r"(?:(?:(?<=[$(\[=<>,])|(?<=[$=<>,] )|(?<=\\approx )|(?<=\\approx))-)?"
+_STACKED = r"(\\[dt]?frac)(?:\{(\d+)\}\{(\d+)\}|(\d)(\d))"
+FRACTION_IN_TEX = rf"{_TEX_MINUS}(?:(?<![\w^.}}/])\d+/\d+|{_STACKED})"
 IN_TEX = (
-    r"(?:(?:(?<=[$(\[=<>])|(?<=[=<>,] )|(?<=\\approx ))-)?"
-    rf"(?:{_POWER}|\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?(?:\s*\\times\s*{_POWER})?(?:(?:\\,)?\\%)?)"
+    rf"{_TEX_MINUS}(?:{_POWER}|\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?"
+    rf"(?:\s*\\times\s*{_POWER})?(?:(?:\\,)?\\%)?)"
 )
 _PARTS = re.compile(
     r"(?P<sign>[-−]?)(?P<digits>(?!10\^)[\d.,{}]+)?"
@@ -59,7 +62,7 @@ def agrees(numeral: str, value: float) -> bool:
     >>> agrees("0.86", 0.8647), agrees("0.860", 0.8647), agrees("3/4", 0.7501)
     (True, False, False)
     """
-    if not math.isfinite(value) or re.search(r"/0+$", numeral):
+    if not math.isfinite(value) or ((fraction := _as_fraction(numeral)) and not fraction[1]):
         return False
     reading = read(numeral)
     if "^" in numeral and not _parts(numeral)["digits"]:  # a bare power gives the order of size
@@ -82,7 +85,11 @@ def rewrite(numeral: str, value: float, *, extra_decimals: int = 0, tex: bool = 
     size = Decimal(f"{abs(value):.14e}") if isinstance(value, float) else Decimal(abs(value))
     if _as_fraction(numeral):
         fraction = Fraction(size).limit_denominator(10**6)
-        return f"{minus}{fraction.numerator}/{fraction.denominator}"
+        if fraction.denominator == 1:
+            return f"{minus}{fraction}"
+        if stacked := re.search(_STACKED, numeral):
+            return f"{minus}{stacked[1]}{{{fraction.numerator}}}{{{fraction.denominator}}}"
+        return f"{minus}{fraction}"
     parts = _parts(numeral)
     if parts["percent"]:
         size *= 100
@@ -96,13 +103,14 @@ def rewrite(numeral: str, value: float, *, extra_decimals: int = 0, tex: bool = 
         power = parts["times"] + (f"{{{exponent}}}" if "^" in parts["times"] else str(exponent))
     rounded = (size.scaleb(decimals)).to_integral_value(ROUND_HALF_UP).scaleb(-decimals)
     digits = f"{rounded:,.{decimals}f}"
-    grouped = "," in (parts["digits"] or "") or read(numeral).value < 1000
+    grouped = "," in (parts["digits"] or "") or abs(read(numeral).value) < 1000
     digits = digits.replace(",", ("{,}" if tex else ",") if grouped else "")
     return f"{minus if rounded else ''}{digits}{power}{parts['percent'] or ''}"
 
 
 def _as_fraction(numeral: str) -> tuple[int, int] | None:
     plain = "".join(_VULGAR.get(character, character) for character in numeral)
+    plain = re.sub(_STACKED, r"\2\4/\3\5", plain)
     top, slash, bottom = plain.replace("−", "-").partition("/")
     return (int(top), int(bottom)) if slash else None
 

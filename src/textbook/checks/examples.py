@@ -55,6 +55,8 @@ class Examples:
         # A lab is also a notebook to download, so it must make its own imports.
         self.namespace: Symbols = {"__name__": "__main__"} if is_lab(page) else dict(self.prelude)
         self.outside_questions: list[Symbols] = []
+        self.outputs: dict[int, str] = {}
+        """What each passing example gave, by the line of its prompt."""
         questions = [block for block in page.all(Block) if block.kind == "question"]
         steps: list[tuple[int, Item]] = [(code.start, code) for code in runnable(page)]
         steps += [(edge, block) for block in questions for edge in (block.start, block.end)]
@@ -118,10 +120,12 @@ class _Runner(doctest.DocTestRunner):
     def report_start(self, out: Any, test: Any, example: doctest.Example) -> None:
         self.examples.announce(self.line_of(example))
 
+    def report_success(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
+        self.examples.outputs[self.line_of(example)] = _exception_in(got) or got
+
     def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
         message = f"this example shows{_shown(example.want)}but gives"
-        if "Traceback (most recent call last):" in got:
-            error = re.split(r"^(?:Traceback|  ).*\n", got, flags=re.M)[-1]
+        if error := _exception_in(got):
             message += f"{_shown(error)}Correct the example."
             fix = None
         else:
@@ -150,6 +154,12 @@ class _Runner(doctest.DocTestRunner):
         start, end = (sum(len(line) + 1 for line in lines[:row]) for row in (first, last))
         output = _tidy(got).split("\n")[:-1]
         return start, end, "".join(f"{margin}{line or '<BLANKLINE>'}\n" for line in output)
+
+
+def _exception_in(output: str) -> str:
+    """The message that ends a traceback, if there is one."""
+    *traceback_lines, message = re.split(r"^Traceback \(most.*\n(?:  .*\n)*", output, flags=re.M)
+    return message if traceback_lines else ""
 
 
 def _tidy(output: str) -> str:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from textwrap import shorten
 
 from textbook.problems import Problem
-from textbook.scanner import Edit
+from textbook.scanner import Edit, Excuse, Page
 
 Announce = Callable[[int], object]
 """Told each line that is about to be checked, so that one which hangs can be named."""
@@ -19,3 +20,8 @@ class Untrue(Problem):
     """A statement that was understood and is false. `fix` is what `--update` would write."""
 
     fix: Edit | None = None
+
+
+def needless(page: Page, excuse: Excuse) -> Problem:
+    target = " ".join(page.text[excuse.target.start : excuse.target.end].split())
+    return page.problem(excuse, f"{shorten(target, 60)} passes without this excuse. Remove it.")

@@ -1,11 +1,20 @@
 """What a page states, as far as can be told without running anything."""
 
+import ast
 import doctest
 import re
+from functools import cache, cached_property, lru_cache
 
-from textbook.scanner import Code, Page
+from textbook.formulas import FormulaError, Kind, kind_of
+from textbook.numerals import FRACTION_IN_TEX, IN_TEX
+from textbook.project import Project
+from textbook.scanner import Code, Directive, Excuse, Formula, Item, Numeral, Page, Tag
+
+Macros = tuple[tuple[str, str], ...]
 
 _NOTEBOOK = re.compile(r"---[ \t]*\n(?:(?!---).*\n)*?(?:jupytext|jupyter):")
+_HEADING = re.compile(r"^#{1,6}[ \t]", re.M)
+_LONE_NUMBER = re.compile(rf"\s*(?![01][\s.,]*\Z)-?(?:{FRACTION_IN_TEX}|{IN_TEX})[\s.,]*")
 
 
 def is_lab(page: Page) -> bool:
@@ -23,3 +32,90 @@ def examples_in(code: Code) -> list[doctest.Example]:
         return doctest.DocTestParser().get_examples(code.source)
     except ValueError:
         return []
+
+
+def tag_parts(tag: Tag) -> list[ast.expr]:
+    """The expressions between a tag's commas; none if it is not Python."""
+    try:
+        body = ast.parse(f"({tag.text}\n)", mode="eval").body
+    except SyntaxError:
+        return []
+    return body.elts if isinstance(body, ast.Tuple | ast.List) else [body]
+
+
+def inventory_of(project: Project, page: Page) -> "Inventory":
+    return _inventory(page, tuple(project.macros.items()))
+
+
+class Inventory:
+    def __init__(self, page: Page, macros: Macros) -> None:
+        self.page = page
+        self.kinds = {formula: _kind(formula.tex, macros) for formula in page.all(Formula)}
+        self.excuses: dict[Item, Excuse] = {excuse.target: excuse for excuse in page.all(Excuse)}
+        self.tags = {numeral: tag for tag in page.all(Tag) for numeral in tag.numerals}
+        """The only tag that could account for each numeral."""
+
+    def formulas(self, *kinds: Kind) -> list[Formula]:
+        return [formula for formula, kind in self.kinds.items() if kind in kinds]
+
+    @cached_property
+    def relations(self) -> set[Formula]:
+        """The formulas that could turn out to be false."""
+        return set(self.formulas(Kind.CLAIM, Kind.CONDITION))
+
+    def tag_on(self, formula: Formula) -> Tag | None:
+        return self.tags.get(formula.numerals[0]) if formula.numerals else None
+
+    @cached_property
+    def checked_formulas(self) -> list[Formula]:
+        return [formula for formula in self.formulas(Kind.CLAIM) if formula not in self.excuses]
+
+    @cached_property
+    def numbers(self) -> dict[Numeral, Numeral | Formula]:
+        """The numerals that need a source, each with the item that an excuse would be for."""
+        numbers: dict[Numeral, Numeral | Formula] = {
+            numeral: numeral for numeral in self.page.all(Numeral) if not numeral.structural
+        }
+        for formula in self.formulas(Kind.EXPRESSION):
+            if _LONE_NUMBER.fullmatch(formula.tex):
+                numbers |= dict.fromkeys(formula.numerals[-1:], formula)
+        return numbers
+
+    @cached_property
+    def checked_numbers(self) -> list[Numeral]:
+        """On a page that passes. Of a tag that gives an array, some may be left uncounted."""
+        checked = {numeral for numeral in self.numbers if not self.is_let_off(numeral)}
+        for tag in self.page.all(Tag):
+            for numeral, part in zip(tag.numerals[::-1], tag_parts(tag)[::-1], strict=False):
+                if ast.unparse(part) != "_":
+                    checked.add(numeral)
+        return sorted(checked, key=lambda numeral: numeral.start)
+
+    @cached_property
+    def waivers(self) -> dict[Directive, range]:
+        """Each `unchecked numbers:` directive, with the offsets over which it holds."""
+        page, code = self.page, self.page.all(Code)
+        marks = [match.start() for match in _HEADING.finditer(page.text)]
+        headings = [mark for mark in marks if not any(c.start <= mark < c.end for c in code)]
+        waivers = {}
+        for directive in page.all(Directive):
+            if directive.name == "unchecked numbers":
+                later = [heading for heading in headings if heading > directive.start]
+                section = range(directive.start, min(later, default=len(page.text)))
+                waivers[directive] = range(len(page.text)) if later == headings else section
+        return waivers
+
+    def is_let_off(self, numeral: Numeral) -> bool:
+        waived = any(numeral.start in reach for reach in self.waivers.values())
+        return waived or self.numbers[numeral] in self.excuses
+
+
+_inventory = lru_cache(maxsize=256)(Inventory)
+
+
+@cache
+def _kind(tex: str, macros: Macros) -> Kind:
+    try:
+        return kind_of(tex, dict(macros))
+    except FormulaError:
+        return Kind.CLAIM  # so that checking it reports what cannot be read

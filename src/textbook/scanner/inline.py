@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from textbook.numerals import IN_PROSE, IN_TEX
+from textbook.numerals import FRACTION_IN_TEX, IN_PROSE, IN_TEX
 from textbook.problems import suggestion
 from textbook.scanner.items import (
     Comment,
@@ -49,6 +49,7 @@ _TOKEN = re.compile(
 )
 _TEX_GROUPS = ("dollars", "brackets", "bare", "tight", "padded", "parentheses")
 _TEX_NUMERAL = re.compile(rf"\\(?:label|eqref|ref|tag\*?)\{{[^}}]*\}}|(?P<numeral>{IN_TEX})")
+_LAST_FRACTION = re.compile(rf"({FRACTION_IN_TEX})[\s.,]*(?:\$\$?|\\[])])\s*\Z")
 _TAG = re.compile(r"(?P<answer>answer\s*)?=\s*(?P<text>.*)", re.S)
 _NAMED = re.compile(r"(?P<name>[a-z ]+?)\s*:\s*(?P<text>.*)", re.S | re.I)
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t>]*(?:\n|\0)")
@@ -143,7 +144,8 @@ class _InlineScanner:
         known = ("given", "unchecked", *DIRECTIVES)
         if tag:
             numerals = self.numerals_before(comment.start)
-            self.items.append(Tag(*place, tag["text"], numerals, bool(tag["answer"])))
+            fraction = self.fraction_before(comment.start)
+            self.items.append(Tag(*place, tag["text"], numerals, bool(tag["answer"]), fraction))
             if not numerals:
                 self.problems.append((comment.line, "put this tag straight after its number."))
         elif name in known and not text:
@@ -170,6 +172,14 @@ class _InlineScanner:
             )
         else:
             self.waiting_excuse = comment
+
+    def fraction_before(self, offset: int) -> Numeral | None:
+        previous = self.items[-1] if self.items else None
+        if isinstance(previous, Formula) and (
+            fraction := _LAST_FRACTION.search(self.prose, previous.start, offset)
+        ):
+            return Numeral(*self.place(*fraction.span(1)), fraction[1])
+        return None
 
     def numerals_before(self, offset: int) -> tuple[Numeral, ...]:
         previous = self.items[-1] if self.items else None

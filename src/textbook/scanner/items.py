@@ -89,6 +89,8 @@ class Tag(Comment):
 
     numerals: tuple[Numeral, ...]
     is_answer: bool
+    fraction: Numeral | None = None
+    """The fraction that ends the formula, if one does. A lone value accounts for all of it."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,69 @@
+"""Mistakes that would let a statement slip past the checks. Finding them runs no code."""
+
+import doctest
+import re
+from collections.abc import Iterator
+
+from textbook.checks.inventory import inventory_of
+from textbook.givens import parse_given
+from textbook.problems import AuthorError, Problem
+from textbook.project import Project
+from textbook.scanner import Code, Comment, Given, Page
+
+_PROMPT = re.compile(r"^(?:[ \t]*>[ \t])*[ \t]*>>> ", re.M)
+_COURSE_FOLDERS = ("lessons", "labs")
+
+
+def flaws(project: Project, page: Page) -> Iterator[Problem]:
+    yield from page.problems
+    yield from _stray_prompts(page)
+    for code in page.all(Code):
+        if code.language == "pycon":
+            yield from _ignored_lines(page, code)
+    for given in page.all(Given):
+        try:
+            for function in parse_given(given.text)[0]:
+                project.locate("givens", function)
+        except AuthorError as error:
+            yield page.problem(given, str(error))
+    if any((project.root / page.path).is_relative_to(project.docs / f) for f in _COURSE_FOLDERS):
+        for waiver in inventory_of(project, page).waivers:
+            message = "`unchecked numbers:` is not for lessons or labs. Tag or excuse each number."
+            yield page.problem(waiver, message)
+
+
+def _stray_prompts(page: Page) -> Iterator[Problem]:
+    """Prompts outside `pycon` blocks. Those in a sample of Markdown are only being quoted."""
+    homes = [code for code in page.all(Code) if code.language in ("pycon", "markdown")]
+    for prompt in _PROMPT.finditer(page.text):
+        if not any(item.start <= prompt.start() < item.end for item in homes + page.all(Comment)):
+            line = page.text.count("\n", 0, prompt.start()) + 1
+            yield Problem(page.path, line, "this `>>>` is never run. Put it in a ```pycon block.")
+
+
+def _ignored_lines(page: Page, code: Code) -> Iterator[Problem]:
+    """Whatever doctest would pass over in a `pycon` block."""
+    row = 0
+    try:
+        parts = doctest.DocTestParser().parse(code.source)
+    except ValueError as error:
+        number, reason = re.findall(r"line (\d+) of the .*? for <string> (.*)", str(error))[0]
+        message = f"this example {reason}. Write `>>> code`, with its output straight beneath."
+        yield Problem(page.path, code.line + int(number), message)
+        return
+    if not any(isinstance(part, doctest.Example) for part in parts):
+        yield page.problem(code, "this pycon block runs nothing. Start its code with `>>> `.")
+        return
+    lines = code.source.split("\n")
+    for part in parts:
+        if isinstance(part, doctest.Example):
+            row = part.lineno
+            if part.options.get(doctest.SKIP):
+                yield Problem(page.path, code.line + 1 + row, "every example runs. Remove +SKIP.")
+        elif stray := part.strip().partition("\n")[0].strip():
+            row = next(r for r in range(row, len(lines)) if lines[r].strip() == stray)
+            message = (
+                "this line is neither code nor output, so nothing checks it. Start it with `>>> `, "
+                "or write <BLANKLINE> for the empty line of output above it."
+            )
+            yield Problem(page.path, code.line + 1 + row, message)

@@ -1,0 +1,134 @@
+"""Checks numerals against the expressions that they come from."""
+
+import ast
+import math
+import re
+from collections.abc import Container, Iterator, Sequence
+from numbers import Real
+
+from textbook.checks.findings import Untrue, needless
+from textbook.checks.inventory import Inventory, tag_parts
+from textbook.formulas.statements import read_statements
+from textbook.givens import Symbols, names_in, tagged_values
+from textbook.numerals import agrees, rewrite
+from textbook.problems import AuthorError, Problem, suggestion
+from textbook.project import Project
+from textbook.scanner import Formula, Numeral, Page, Tag
+
+DRAWS_COMPARED = 8
+_LITERAL = re.compile(r"[-+]?\d[\d.]*(?:e[-+]?\d+)?")
+
+
+def check_tag(
+    project: Project, page: Page, tag: Tag, draws: Sequence[Symbols]
+) -> tuple[list[Numeral], list[Problem]]:
+    """The numerals that a tag accounts for, and what is wrong with them."""
+    try:
+        _refuse_literals(tag)
+        varying = _varying(names_in(tag.text), draws)
+        results = [tagged_values(tag, draw) for draw in draws[: DRAWS_COMPARED if varying else 1]]
+    except Exception as error:
+        message = _explain(project, tag, error, draws[0])
+        return list(tag.numerals), [page.problem(tag, message)]
+    values: dict[Numeral, list[float]] = {}
+    for result in results:
+        for numeral, value in result:
+            values.setdefault(numeral, []).append(value)
+    problems = [
+        _disagreement(page, tag, numeral, found, varying)
+        for numeral, found in values.items()
+        if not all(agrees(numeral.text, value) for value in found)
+    ]
+    return list(tag.numerals if tag.fraction in values else values), problems
+
+
+def check_condition(
+    project: Project, page: Page, formula: Formula, draws: Sequence[Symbols], own: Container[str]
+) -> Iterator[Problem]:
+    """`$n = 12$` reads as a fact where the given fixes n. Limiting cases, 0 and 1, do not."""
+    for statement in read_statements(formula.tex, project.macros):
+        sides = [" ".join(token.value for token in side) for side in statement.chains[0].sides]
+        if [relation.value for relation in statement.chains[0].relations] != ["="]:
+            continue
+        name, numeral = sides[0], sides[1].replace("- ", "-")
+        if name not in own or numeral in ("0", "1") or not re.fullmatch(r"-?\d[\d.,]*", numeral):
+            continue
+        value = draws[0].get(name)
+        if (
+            isinstance(value, Real)
+            and not agrees(numeral, float(value))
+            and all(draw[name] == value for draw in draws[:DRAWS_COMPARED])
+        ):
+            message = (
+                f"the page says {name} = {numeral} but the given makes it {float(value):.6g}. "
+                "Correct one, or put `<!-- = _ -->` after the formula if it means another case."
+            )
+            yield Untrue(page.path, formula.line, message)
+
+
+def check_sources(inventory: Inventory, tagged: Container[Numeral]) -> Iterator[Problem]:
+    """Each number needs a tag or an excuse, and only one of them."""
+    page = inventory.page
+    for numeral, item in inventory.numbers.items():
+        if numeral not in tagged and not inventory.is_let_off(numeral):
+            written = page.text[item.start : item.end]
+            message = (
+                f"{written} has no source. Follow it with `<!-- = expression -->`, or with "
+                "`<!-- unchecked: reason -->` if nothing can compute it."
+            )
+            yield page.problem(numeral, message)
+    untagged = {item for numeral, item in inventory.numbers.items() if numeral not in tagged}
+    for target, excuse in inventory.excuses.items():
+        is_relation = isinstance(target, Formula) and target in inventory.relations
+        if target not in untagged and not is_relation:
+            yield needless(page, excuse)
+
+
+def _refuse_literals(tag: Tag) -> None:
+    written = {numeral.text for numeral in (*tag.numerals, tag.fraction) if numeral}
+    for part in tag_parts(tag):
+        text = ast.unparse(part).replace(" ", "")
+        if _LITERAL.fullmatch(text) or text in written:
+            raise AuthorError(
+                "a retyped number proves nothing. Compute it, or name it in the given "
+                f"(`<!-- given: size = {text} -->`) and use that name."
+            )
+
+
+def _varying(names: set[str], draws: Sequence[Symbols]) -> list[str]:
+    """The names that may not mean the same in every draw."""
+    first, *others = draws[:DRAWS_COMPARED]
+    return sorted(
+        name for name in names & first.keys() if any(d.get(name) is not first[name] for d in others)
+    )
+
+
+def _explain(project: Project, tag: Tag, error: Exception, symbols: Symbols) -> str:
+    said = project.describe(error).rstrip(".")
+    if isinstance(error, NameError):
+        guess = suggestion(error.name or "", symbols)
+        said = f"`{error.name}` is unknown. Define it in the given or in an example above.{guess}"
+        return f"in the tag `{tag.text}`, {said}"
+    advice = "" if isinstance(error, AuthorError) else " Correct the expression."
+    return f"in the tag `{tag.text}`: {said}.{advice}"
+
+
+def _disagreement(
+    page: Page, tag: Tag, numeral: Numeral, values: list[float], varying: list[str]
+) -> Problem:
+    said, value = f"the page says {numeral.text} but `{tag.text}`", values[0]
+    if not all(map(math.isfinite, values)):
+        return Untrue(page.path, numeral.line, f"{said} is not finite. Correct the tag.")
+    in_tex = any(formula.holds(numeral) for formula in page.all(Formula))
+    corrected = rewrite(numeral.text, value, tex=in_tex)
+    if other := [v for v in values if rewrite(numeral.text, v, tex=in_tex) != corrected]:
+        message = (
+            f"{said} depends on a random draw: it gives {value:.6g}, then {other[0]:.6g}. "
+            f"In the given, pin what `{'`, `'.join(varying)}` comes from."
+        )
+        return Untrue(page.path, numeral.line, message)
+    if not agrees(corrected, value):
+        message = f"{said} gives {value:.12g}, and a fraction must be exact. Write a decimal."
+        return Untrue(page.path, numeral.line, message)
+    message = f"{said} gives {value:.8g}. Write {corrected}, or run `textbook check --update`."
+    return Untrue(page.path, numeral.line, message, (numeral.start, numeral.end, corrected))
