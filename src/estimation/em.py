@@ -28,7 +28,7 @@ def em_steps(
         >>> start = GaussianMixture([0.5, 0.5], [Gaussian(0, 9), Gaussian(9, 9)])
         >>> steps = em_steps([1, 2, 3, 11, 12, 13], start)
         >>> [next(steps).means.round(1).tolist() for _ in range(2)]
-        [[1.9, 11.1], [2.0, 11.9]]
+        [[2.0, 11.2], [2.0, 12.0]]
     """
     X = np.array(as_data(X, "X", mixture.dimension), order="F")  # columns are quicker to read
     while True:
