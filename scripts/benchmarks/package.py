@@ -1,0 +1,44 @@
+"""Time the package beside its peers: `python -m scripts.benchmarks.package [TEXT]`."""
+
+import argparse
+import compileall
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import estimation
+from scripts.benchmarks import coins, densities
+from scripts.benchmarks.timing import Job, report
+
+
+def jobs() -> Iterator[Job]:
+    # The peer was compiled when it was installed, so an editable install must be too.
+    compileall.compile_dir(Path(estimation.__file__).parent, quiet=1)
+    yield Job(
+        "`import estimation`, in a new interpreter",
+        "`sklearn.mixture`",
+        partial(_import_afresh, "estimation"),
+        partial(_import_afresh, "sklearn.mixture"),
+        target=3,
+        clock=time.perf_counter,  # this process's own CPU time would leave out the child's
+    )
+    yield from coins.jobs()
+    yield from densities.jobs()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Time the package beside its peers.")
+    parser.add_argument("text", nargs="?", default="", help="run only jobs with this in their name")
+    text = parser.parse_args().text.lower()
+    return 0 if report(job for job in jobs() if text in job.name.lower()) else 1
+
+
+def _import_afresh(module: str) -> int:
+    return subprocess.run([sys.executable, "-c", f"import {module}"], check=True).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())
