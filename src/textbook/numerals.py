@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 _VULGAR = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4"}
@@ -62,12 +62,14 @@ def agrees(numeral: str, value: float) -> bool:
     >>> agrees("0.86", 0.8647), agrees("0.860", 0.8647), agrees("3/4", 0.7501)
     (True, False, False)
     """
-    if not math.isfinite(value) or ((fraction := _as_fraction(numeral)) and not fraction[1]):
+    fraction = _as_fraction(numeral)
+    if not abs(value) < math.inf or (fraction and not fraction[1]):
         return False
     reading = read(numeral)
     if "^" in numeral and not _parts(numeral)["digits"]:  # a bare power gives the order of size
         return value / reading.value > 0 and abs(math.log10(value / reading.value)) <= 0.5
-    return abs(Fraction(value) - reading.value) <= reading.step / 2 + abs(value) * _NOISE
+    noise = 0 if isinstance(value, int) else abs(value) * _NOISE
+    return abs(Fraction(value) - reading.value) <= reading.step / 2 + Fraction(noise)
 
 
 def is_exact(numeral: str, value: float) -> bool:
@@ -84,7 +86,7 @@ def rewrite(numeral: str, value: float, *, extra_decimals: int = 0, tex: bool = 
     minus = "" if value >= 0 else "-" if tex or numeral.startswith("-") else "−"
     size = Decimal(f"{abs(value):.14e}") if isinstance(value, float) else Decimal(abs(value))
     if _as_fraction(numeral):
-        fraction = Fraction(size).limit_denominator(10**6)
+        fraction = Fraction(size).limit_denominator(10**5)
         if fraction.denominator == 1:
             return f"{minus}{fraction}"
         if stacked := re.search(_STACKED, numeral):
@@ -95,13 +97,15 @@ def rewrite(numeral: str, value: float, *, extra_decimals: int = 0, tex: bool = 
         size *= 100
     decimals = _decimals(parts) + extra_decimals
     power = ""
-    if parts["exponent"] and size:
+    if parts["exponent"] and not size:
+        return "0"
+    if parts["exponent"]:
         if not parts["digits"]:
             return f"{minus}10^{{{round(size.log10())}}}"
         exponent = Decimal(f"{size:.{decimals}e}").adjusted()
         size = size.scaleb(-exponent)
         power = parts["times"] + (f"{{{exponent}}}" if "^" in parts["times"] else str(exponent))
-    rounded = (size.scaleb(decimals)).to_integral_value(ROUND_HALF_UP).scaleb(-decimals)
+    rounded = size.quantize(Decimal(10) ** -decimals, ROUND_HALF_UP, Context(prec=MAX_PREC))
     digits = f"{rounded:,.{decimals}f}"
     grouped = "," in (parts["digits"] or "") or abs(read(numeral).value) < 1000
     digits = digits.replace(",", ("{,}" if tex else ",") if grouped else "")

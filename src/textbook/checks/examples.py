@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from textbook.checks.findings import Announce, Untrue, silently
-from textbook.checks.inventory import examples_in, is_lab, runnable
+from textbook.checks.inventory import examples_in, is_lab, output_rows, runnable
 from textbook.givens import Symbols, prelude
 from textbook.problems import Problem
 from textbook.project import Project
@@ -65,25 +65,28 @@ class Examples:
     def names(self) -> Symbols:
         return self.prelude | self.namespace
 
-    def run_until(self, offset: int) -> list[Problem]:
-        problems: list[Problem] = []
+    def run_until(self, offset: int) -> None:
+        list(self.check_until(offset))
+
+    def check_until(self, offset: int) -> Iterator[Problem]:
+        """Each problem comes as soon as it is found, in case the next example hangs."""
         while self.steps and self.steps[0][0] < offset:
             position, item = self.steps.popleft()
             if isinstance(item, Code):
-                problems += self.doctest(item) if item.language == "pycon" else self.cell(item)
+                yield from self.doctest(item) if item.language == "pycon" else self.cell(item)
             elif position == item.start:
                 self.outside_questions.append(dict(self.namespace))
             else:  # in place, because functions defined earlier hold on to this dictionary
                 self.namespace.clear()
                 self.namespace.update(self.outside_questions.pop())
-        return problems
 
-    def doctest(self, code: Code) -> list[Problem]:
-        test = doctest.DocTest(examples_in(code), {}, self.page.path, None, code.line, None)
-        test.globs = self.namespace  # the constructor would take a copy
-        runner = _Runner(self, code)
-        runner.run(test, clear_globs=False)
-        return runner.problems
+    def doctest(self, code: Code) -> Iterator[Problem]:
+        for example in examples_in(code):
+            test = doctest.DocTest([example], {}, self.page.path, None, code.line, None)
+            test.globs = self.namespace  # the constructor would take a copy
+            runner = _Runner(self, code)
+            runner.run(test, clear_globs=False)
+            yield from runner.problems
 
     def cell(self, code: Code) -> list[Problem]:
         self.announce(code.line + 1)
@@ -147,11 +150,8 @@ class _Runner(doctest.DocTestRunner):
         typed = self.code.source.split("\n")[example.lineno]
         # The margin may itself be made of `>`, so count the prompts from the right.
         margin = lines[prompt_row].rsplit(">>>", typed.count(">>>"))[0]
-        first = prompt_row + example.source.count("\n")
-        while re.fullmatch(r"[\s>]*\.\.\.\s*", lines[first]) and not example.want.startswith("..."):
-            first += 1  # a bare continuation prompt ends a compound statement
-        last = first + example.want.count("\n")
-        start, end = (sum(len(line) + 1 for line in lines[:row]) for row in (first, last))
+        rows = output_rows(self.code, example)
+        start, end = (sum(len(line) + 1 for line in lines[:row]) for row in (rows.start, rows.stop))
         output = _tidy(got).split("\n")[:-1]
         return start, end, "".join(f"{margin}{line or '<BLANKLINE>'}\n" for line in output)
 

@@ -34,6 +34,15 @@ def examples_in(code: Code) -> list[doctest.Example]:
         return []
 
 
+def output_rows(code: Code, example: doctest.Example) -> range:
+    """The page's lines that hold an example's output, counted from 0."""
+    lines = code.source.split("\n")
+    first = example.lineno + 1
+    while lines[first].lstrip().startswith("..."):
+        first += 1
+    return range(code.line + first, code.line + first + example.want.count("\n"))
+
+
 def tag_parts(tag: Tag) -> list[ast.expr]:
     """The expressions between a tag's commas; none if it is not Python."""
     try:

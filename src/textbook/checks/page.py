@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from textbook.checks.draws import Draws
 from textbook.checks.examples import Examples, running
-from textbook.checks.findings import Announce, Untrue, needless, silently
+from textbook.checks.findings import Announce, needless, silently
 from textbook.checks.flaws import flaws
 from textbook.checks.inventory import inventory_of
 from textbook.checks.numbers import check_condition, check_sources, check_tag
@@ -30,7 +30,7 @@ def check_page(project: Project, page: Page, announce: Announce = silently) -> I
     with running(project, page, announce) as examples:
         scope = Scope(examples)
         for item in statements(project, page):
-            yield from examples.run_until(item.start)
+            yield from examples.check_until(item.start)
             draws = scope.draws_for(item)
             announce(item.line)
             if isinstance(draws, Problem):
@@ -49,7 +49,7 @@ def check_page(project: Project, page: Page, announce: Announce = silently) -> I
                     yield needless(page, excuse)
             else:
                 yield from check_statement(project, page, item, draws, draws.own)
-        yield from examples.run_until(len(page.text) + 1)
+        yield from examples.check_until(len(page.text) + 1)
     yield from check_sources(inventory, tagged)
 
 
@@ -94,7 +94,7 @@ def check_statement(
             return list(check_condition(project, page, item, draws, own))
     except FormulaError as error:
         line = item.line + item.tex.count("\n", 0, error.offset)
-        return [Untrue(page.path, line, str(error))]
+        return [Problem(page.path, line, str(error))]
     except Exception as error:
         return [page.problem(item, f"this formula cannot be checked: {project.describe(error)}")]
     return []

@@ -1,0 +1,27 @@
+"""The contributing guide's samples pass the checks that they teach."""
+
+from pathlib import Path
+
+import pytest
+
+from textbook.checks.page import check_page
+from textbook.project import Project
+from textbook.scanner import Code, read_page, scan
+
+PROJECT = Project.at(Path(__file__).parents[2])
+GUIDES = sorted((PROJECT.docs / "contributing").glob("*.md"))
+SAMPLES = {
+    f"{page.path}:{code.line}": scan("\n" * code.line + code.source, page.path)
+    for page in (read_page(file, PROJECT.relative(file)) for file in GUIDES)
+    for code in page.all(Code)
+    if code.language == "markdown"
+}
+
+
+def test_there_are_samples():
+    assert any(place.startswith("docs/contributing/checks.md") for place in SAMPLES)
+
+
+@pytest.mark.parametrize("place", SAMPLES)
+def test_sample_passes(place):
+    assert [str(problem) for problem in check_page(PROJECT, SAMPLES[place])] == []
