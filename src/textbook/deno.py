@@ -34,9 +34,5 @@ def run_script(name: str, request: Any) -> Any:
 def package_folder(name: str) -> Path:
     """Where Deno has unpacked one of the npm packages named in deno.json."""
     package = json.loads(CONFIG.read_text("utf-8"))["imports"][name]
-    script = (
-        "import { fileURLToPath } from 'node:url';"
-        f"import _ from '{package}/package.json' with {{ type: 'json' }};"
-        f"console.log(fileURLToPath(import.meta.resolve('{package}/package.json')))"
-    )
-    return Path(deno("eval", script).strip()).parent
+    unpacked = json.loads(deno("info", "--json", package))["npmPackages"]
+    return Path(unpacked[package.removeprefix("npm:")]["localPath"])

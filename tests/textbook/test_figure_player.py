@@ -1,13 +1,11 @@
 """The player, in a browser, on a page that holds one figure."""
 
-import os
 import re
-import shutil
 from functools import cache
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from textbook.deno import BROWSER, deno
 from textbook.figures import (
@@ -74,15 +72,6 @@ def sliding():
 @cache
 def built(figure):
     return render(figure(), figure.__name__)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")

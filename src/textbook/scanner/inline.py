@@ -35,7 +35,7 @@ _TOKEN = re.compile(
             # In "$5 or $10" the second dollar follows a space and precedes a digit.
             rf"(?P<inline>\$(?![\s$])(?P<tight>{_INLINE_TEX})(?<!\s)\$(?!\d)"
             rf"|(?<!\d )(?<!\d)\$ (?P<padded>{_INLINE_TEX}) \$(?!\d)"
-            rf"|\\\((?P<parentheses>{_ANY}+?)\\\))",
+            rf"|\\\((?P<parentheses>{_ANY}+?)\\\)|(?P<reference>\\(?:eq)?ref\{{[^{{}}\n]+\}}))",
             rf"(?P<unclosed>\$\$|\\[\[(]|<!--|(?<!\w)\$(?=[A-Za-z\\])|\\begin\{{{_ENVIRONMENT}\}})",
             r"(?P<escape>\\\$)",
             rf"(?=(?P<image>!\[(?P<alt>(?:(?!\]\(){_ANY})*)\]"
@@ -47,7 +47,7 @@ _TOKEN = re.compile(
         ]
     )
 )
-_TEX_GROUPS = ("dollars", "brackets", "bare", "tight", "padded", "parentheses")
+_TEX_GROUPS = ("dollars", "brackets", "bare", "tight", "padded", "parentheses", "reference")
 _TEX_NUMERAL = re.compile(rf"\\(?:label|eqref|ref|tag\*?)\{{[^}}]*\}}|(?P<numeral>{IN_TEX})")
 _LAST_FRACTION = re.compile(rf"({FRACTION_IN_TEX})[\s.,]*(?:\$\$?|\\[])])\s*\Z")
 _TAG = re.compile(r"(?P<answer>answer\s*)?=\s*(?P<text>.*)", re.S)

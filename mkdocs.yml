@@ -1,0 +1,84 @@
+site_name: Estimation
+site_description: Lecture notes on statistical estimation, with figures to play with and every number checked.
+site_url: !ENV [SITE_URL, ""]
+
+extra:
+  repository: !ENV [REPO_URL, ""]
+
+# Lessons are numbered in the order in which they stand here.
+nav:
+  - index.md
+  - I. A coin in a box:
+      - lessons/what-is-estimation.md
+      - lessons/iid.md
+      - lessons/maximum-likelihood.md
+      - lessons/sampling-distribution.md
+      - lessons/intervals.md
+  - II. Belief about the coin:
+      - lessons/priors.md
+      - lessons/point-estimates.md
+      - lessons/prediction.md
+      - lessons/counts.md
+  - III. Densities:
+      - lessons/density-estimation.md
+      - lessons/gaussian.md
+      - lessons/pca-and-kmeans.md
+      - lessons/nonparametric.md
+      - lessons/mixtures.md
+      - lessons/model-choice.md
+  - Revision:
+      - practice.md
+  - About:
+      - checks.md
+
+exclude_docs: |
+  /macros.tex
+
+theme:
+  name: material
+  custom_dir: src/textbook/theme
+  favicon: favicon.svg
+  font: false
+
+plugins:
+  - textbook
+  - mkdocstrings:
+      enable_inventory: false
+      handlers:
+        python:
+          paths: [src]
+          options:
+            extensions: [textbook.render.docstrings]
+            members_order: source
+            inherited_members: true
+            separate_signature: true
+            show_bases: false
+            show_labels: false
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            merge_init_into_class: true
+
+markdown_extensions:
+  - attr_list
+  - def_list
+  - footnotes
+  - smarty
+  - tables
+  - toc:
+      anchorlink: true
+      toc_depth: 3
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.blocks.caption
+  - pymdownx.blocks.admonition:
+      types: [careful, note, { name: takeaways, title: "" }]
+  - pymdownx.blocks.details:
+      types: [guess]
+  - textbook.questions.blocks
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn

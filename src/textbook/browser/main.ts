@@ -1,0 +1,42 @@
+// What every page runs. The text, maths and figures are all there without it.
+import { startCopying } from "./copying.ts";
+import { startFigures } from "./figures/player.ts";
+import { followOutline, makeOverflowReachable, openForPrint } from "./reading.ts";
+import { startQuestions } from "./questions/questions.ts";
+
+startFigures(document);
+startQuestions(document);
+startCopying();
+followOutline();
+makeOverflowReachable();
+openForPrint();
+
+const dialog = document.querySelector<HTMLDialogElement>("dialog.search")!;
+
+async function openSearch() {
+  dialog.showModal();
+  // The same query string as this script's, so that both come from one build.
+  const address = import.meta.url.replace(/main\.js(?=\?|$)/, "search.js");
+  try {
+    const { startSearch }: typeof import("./search.ts") = await import(address);
+    await startSearch(dialog);
+  } catch {
+    dialog.querySelector("[role=status]")!.textContent =
+      "Search could not be loaded. Check your connection, and reload the page.";
+  }
+}
+
+document.querySelector(".search-opener")!.addEventListener("click", openSearch);
+dialog.addEventListener("click", ({ target }) => {
+  if (target === dialog || (target as Element).closest("a, button")) dialog.close();
+});
+dialog.addEventListener("submit", (event) => {
+  event.preventDefault();
+  dialog.querySelector("a")?.click();
+});
+addEventListener("keydown", (event) => {
+  if (event.key === "/" && !(event.target as Element).closest("input, textarea, select")) {
+    event.preventDefault();
+    openSearch();
+  }
+});

@@ -1,0 +1,40 @@
+// Small comforts while reading.
+
+/** Marks the section being read in "On this page". */
+export function followOutline() {
+  const links = [...document.querySelectorAll<HTMLAnchorElement>(".outline a")];
+  const headings = links.map((link) =>
+    document.getElementById(link.getAttribute("href")!.slice(1))!
+  );
+  const observer = new IntersectionObserver(() => {
+    const current = headings.findLastIndex((h) => h.getBoundingClientRect().top < innerHeight / 3);
+    links.forEach((link, index) => link.ariaCurrent = index === current ? "location" : null);
+  }, { rootMargin: "100000px 0px -67% 0px" });
+  headings.forEach((heading) => observer.observe(heading));
+}
+
+/** Whatever scrolls sideways must be able to take the focus, or a keyboard cannot scroll it. */
+export function makeOverflowReachable() {
+  const observer = new ResizeObserver((entries) => {
+    const overflows = entries.map(({ target }) => target.scrollWidth > target.clientWidth);
+    entries.forEach(({ target }, index) => {
+      if (overflows[index]) target.setAttribute("tabindex", "0");
+      else target.removeAttribute("tabindex");
+    });
+  });
+  document.fonts.ready.then(() =>
+    document.querySelectorAll(".formula-body, pre > code, .table").forEach((e) =>
+      observer.observe(e)
+    )
+  );
+}
+
+/** Paper has no buttons, so everything folded away is opened for it. */
+export function openForPrint() {
+  let opened: HTMLDetailsElement[] = [];
+  addEventListener("beforeprint", () => {
+    opened = [...document.querySelectorAll<HTMLDetailsElement>(".page details:not([open])")];
+    opened.forEach((details) => details.open = true);
+  });
+  addEventListener("afterprint", () => opened.forEach((details) => details.open = false));
+}

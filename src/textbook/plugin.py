@@ -1,0 +1,203 @@
+"""The one module that knows MkDocs. It hands each page to `render.book` and back."""
+
+import json
+import logging
+import re
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from html import unescape
+from pathlib import Path
+from typing import Any, Literal
+
+from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache
+from markdown.extensions.toc import slugify
+from mkdocs.config.base import LegacyConfig
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+from mkdocs.utils import write_file
+
+from textbook.problems import Problem
+from textbook.project import Project
+from textbook.render import maths, placeholders
+from textbook.render.assets import start_assets
+from textbook.render.book import Book, Chapter
+from textbook.workshop import Workshop
+
+log = logging.getLogger("mkdocs.textbook")
+link_log = logging.getLogger("mkdocs.structure.pages")
+
+_LINK_COMPLAINT = re.compile(
+    r"Doc file '([^']*)' contains (?:an? [\w ]*?)link '([^']*)', (.*)", re.S
+)
+
+
+@dataclass
+class Rendered:
+    """What `Page.render` leaves behind, kept for as long as `key` stays the same."""
+
+    key: object
+    content: str
+    toc: TableOfContents
+    title: str | None
+    anchors: set[str]
+    links: dict[str, dict[str, str]]
+
+
+class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+    def __init__(self) -> None:
+        self.rendered: dict[str, Rendered] = {}
+
+    def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
+        """Having this method makes MkDocs keep the plugin from one rebuild to the next."""
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        self.project = Project.at(Path(config.config_file_path).parent)
+        self.workshop = Workshop(self.project)
+        config.mdx_configs.setdefault("toc", {})["slugify"] = _slugify
+
+    def on_serve(self, server: LiveReloadServer, **_: Any) -> None:
+        for folder in (self.project.figures, self.project.givens, self.project.package):
+            server.watch(str(folder))
+
+    def on_files(self, files: Files, *, config: MkDocsConfig) -> Files:
+        config.extra_css = [css for css in config.extra_css if not css.startswith("assets/")]
+        # The scripts and styles of Material and mkdocstrings give way to those of `render.assets`.
+        kept = (
+            f for f in files if f.src_dir == config.docs_dir or not f.src_uri.startswith("assets/")
+        )
+        return Files(kept)
+
+    def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
+        in_order = [*(page.file for page in nav.pages), *files.documentation_pages()]
+        self.book = Book(self.workshop, list(dict.fromkeys(file.src_uri for file in in_order)))
+        self.assets = start_assets(self.workshop)
+        self.surroundings = (
+            sorted((file.src_uri, file.inclusion.value) for file in files),
+            Path(config.config_file_path).read_bytes(),
+        )
+        link_log.addFilter(self.divert_link_complaint)
+
+    def on_page_read_source(self, *, page: Page, config: MkDocsConfig) -> str:
+        page.render = partial(self.render, page)  # type: ignore[method-assign]
+        return self.book.chapters[page.file.src_uri].markdown
+
+    def render(self, page: Page, config: MkDocsConfig, files: Files) -> None:
+        """`Page.render`, skipped if its result would be the same, and never raising."""
+        uri = page.file.src_uri
+        chapter = self.book.chapters[uri]
+        is_reference = re.search(r"^::: ", chapter.markdown, re.M)
+        package = self.workshop.fingerprint([self.project.package]) if is_reference else None
+        key = chapter.markdown, self.surroundings, package
+        if (known := self.rendered.get(uri)) and known.key == key:
+            page.content, page.toc = known.content, deepcopy(known.toc)
+            page._title_from_render, page.present_anchor_ids = known.title, known.anchors
+            page.links_to_anchors = {files.src_uris[to]: links for to, links in known.links.items()}
+            return
+        problems_before = len(chapter.problems)
+        try:
+            Page.render(page, config, files)
+        except Exception as error:  # it would leave the server hanging
+            chapter.problems.append(Problem(chapter.page.path, 1, f"cannot be rendered: {error}"))
+            page.content = ""
+        if len(chapter.problems) == problems_before:
+            self.rendered[uri] = Rendered(
+                key,
+                page.content or "",
+                deepcopy(page.toc),
+                page._title_from_render,
+                page.present_anchor_ids or set(),
+                {to.src_uri: links for to, links in (page.links_to_anchors or {}).items()},
+            )
+
+    @event_priority(100)
+    def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
+        pages = [file.page for file in files.documentation_pages() if file.page]
+        for page in pages:
+            page.validate_anchor_links(files=files, log_level=logging.WARNING)
+            page.links_to_anchors = None  # or MkDocs would complain again, too late for the page
+        self.files = {f"assets/{name}": content for name, content in self.assets().items()}
+        code = b"".join(c for name, c in self.files.items() if name.endswith((".css", ".js")))
+        env.globals["assets_version"] = sha256(code).hexdigest()[:8]
+        env.globals["prelude"] = "\n".join(self.project.prelude)
+        env.bytecode_cache = self.compiled_templates()
+        self.finished = {
+            page.file.src_uri: self.finish(page, self.book.chapters[page.file.src_uri])
+            for page in pages
+        }
+        self.files["search.json"] = self.search_index(pages)
+
+    def finish(self, page: Page, chapter: Chapter) -> str:
+        html = self.book.finish(chapter, page.content or "")
+        page.content = ""
+        page.title = unescape(self.book.plain(page.title or ""))
+        self.make_plain(page.toc)
+        page.meta["lesson"] = self.book.lesson_numbers.get(chapter.page.path)
+        page.meta["problems"] = sorted(set(chapter.problems))
+        for problem in page.meta["problems"]:
+            log.warning("%s", problem)
+        folder = Path(page.file.dest_uri).parent
+        self.files |= {str(folder / name): content for name, content in chapter.files.items()}
+        return html
+
+    def on_page_context(self, context: Any, *, page: Page, **_: Any) -> None:
+        page.content = self.finished[page.file.src_uri]
+
+    def make_plain(self, entries: Iterable[AnchorLink]) -> None:
+        for entry in entries:
+            entry.title = self.book.plain(entry.title)
+            self.make_plain(entry.children)
+
+    def search_index(self, pages: list[Page]) -> bytes:
+        index = [
+            {
+                "url": page.url,
+                "title": page.title,
+                "lesson": page.meta["lesson"],
+                "keywords": page.meta.get("keywords", ""),
+                "sections": self.book.chapters[page.file.src_uri].sections,
+            }
+            for page in pages
+        ]
+        return json.dumps(index, ensure_ascii=False, separators=(",", ":"), default=str).encode()
+
+    def compiled_templates(self) -> BytecodeCache:
+        folder = self.project.cache / "templates"
+        folder.mkdir(parents=True, exist_ok=True)
+        return FileSystemBytecodeCache(str(folder))
+
+    def divert_link_complaint(self, record: logging.LogRecord) -> bool:
+        """Gives MkDocs' complaints about links a line, and shows them with the others."""
+        complaint = _LINK_COMPLAINT.match(record.getMessage())
+        if not complaint or record.levelno < logging.WARNING:
+            return True
+        uri, link, reason = complaint.groups()
+        chapter = self.book.chapters[uri]
+        line = chapter.page.text.count("\n", 0, max(chapter.page.text.find(link), 0)) + 1
+        chapter.problems.append(
+            Problem(chapter.page.path, line, f"this links to `{link}`, {reason}")
+        )
+        return False
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        for name, content in self.files.items():
+            write_file(content, str(Path(config.site_dir, name)))
+        self.tidy_up()
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self.tidy_up()
+
+    def tidy_up(self) -> None:
+        link_log.removeFilter(self.divert_link_complaint)
+        self.workshop.close()
+
+
+def _slugify(title: str, separator: str) -> str:
+    return slugify(maths.FORMULA.sub(placeholders.content, title), separator)

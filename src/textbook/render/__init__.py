@@ -1,0 +1,1 @@
+"""From a scanned page to finished HTML, on either side of Python-Markdown."""

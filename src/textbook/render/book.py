@@ -1,0 +1,142 @@
+"""One build of the book: each page on its way into Markdown, and on its way out as HTML."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from html import escape
+
+from textbook.checks.report import report
+from textbook.problems import AuthorError, Problem, suggestion
+from textbook.questions import (
+    practice_markdown,
+    question_problems,
+    split_questions,
+    with_variants,
+)
+from textbook.render import maths, placeholders, search, source
+from textbook.render.equations import Equations
+from textbook.render.figures import PageFigures
+from textbook.render.katex import Katex, katex_with
+from textbook.render.mistakes import given_mistakes, layout_mistakes, tex_mistakes
+from textbook.render.prepare import in_place_of, prepared
+from textbook.scanner import Directive, Page, read_page, scan
+from textbook.workshop import Workshop
+
+_CODE = re.compile(placeholders.pattern("code"))
+_TABLE = re.compile(r"<table>.*?</table>", re.S)
+_MATHS_HEADING = re.compile(rf"(<th\b[^>]*>)({placeholders.pattern('inline')})</th>")
+_ATTRIBUTE = re.compile(r'(?:aria-label|alt|title)="[^"]*zzinline[^"]*"')
+
+
+@dataclass
+class Chapter:
+    """A page, and all that the build has made of it so far."""
+
+    page: Page
+    figures: PageFigures
+    variants: Callable[[], tuple[str, list[Problem]]]
+    problems: list[Problem] = field(default_factory=list)
+    markdown: str = ""
+    sections: list[search.Section] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
+    """What is published beside the page."""
+
+
+class Book:
+    def __init__(self, workshop: Workshop, uris: list[str]) -> None:
+        """`uris` are the pages' paths within the docs folder, in reading order."""
+        self.project = project = workshop.project
+        self.katex = katex_with(tuple(project.macros.items()))
+        docs = project.relative(project.docs)
+        pages = {uri: read_page(project.docs / uri, f"{docs}/{uri}") for uri in uris}
+        self.pages = list(pages.values())
+        self.lessons = [page for uri, page in pages.items() if uri.startswith("lessons/")]
+        self.lesson_numbers = {page.path: n for n, page in enumerate(self.lessons, start=1)}
+        self.equations = Equations.of(self.pages, self.lesson_numbers)
+        # The workers start on everything before anything is waited for.
+        variants = {uri: with_variants(page, workshop) for uri, page in pages.items()}
+        self.chapters = {
+            uri: Chapter(page, PageFigures(page, workshop), variants[uri])
+            for uri, page in pages.items()
+        }
+        for chapter in self.chapters.values():
+            chapter.markdown = self._markdown(chapter)
+        self.katex.learn(
+            source for each in self.chapters.values() for source in maths.sources_in(each.markdown)
+        )
+
+    def finish(self, chapter: Chapter, html: str) -> str:
+        """A page's HTML with its placeholders filled."""
+        page = chapter.page
+        chapter.sections = _sections(html, self.katex)
+        html, questions = _typeset(chapter.figures.place(html), page, self.katex)
+        chapter.files = chapter.figures.files | (
+            {"questions.json": questions.encode()} if questions else {}
+        )
+        chapter.problems += [
+            *_mistakes(page, self.equations, self.katex),
+            *given_mistakes(page, self.project),
+            *chapter.figures.problems,
+        ]
+        return html
+
+    def plain(self, html: str) -> str:
+        return maths.as_plain_text(html, self.katex)
+
+    def _markdown(self, chapter: Chapter) -> str:
+        text, problems = chapter.variants()
+        chapter.problems += problems
+        expanded = scan(text, chapter.page.path)
+        edits = []
+        for directive in expanded.all(Directive):
+            try:
+                if markdown := self._expansion(directive):
+                    edits.append(in_place_of(expanded, directive, markdown))
+            except AuthorError as error:
+                written = next(d for d in chapter.page.all(Directive) if d.text == directive.text)
+                chapter.problems.append(chapter.page.problem(written, str(error)))
+        return prepared(expanded.edited(edits), expanded.path, self.equations, self.project.prelude)
+
+    def _expansion(self, directive: Directive) -> str | None:
+        if directive.name == "source":
+            code = source.quoted(self.project.package, directive.text)
+            return f"```{{ .python .source }}\n{code}\n```"
+        if directive.name != "generated":
+            return None
+        generators: dict[str, Callable[[], str]] = {
+            "checks": lambda: report(self.project, self.pages),
+            "practice": lambda: practice_markdown(self.lessons),
+        }
+        if directive.text not in generators:
+            guess = suggestion(directive.text, generators)
+            raise AuthorError(f"nothing generates `{directive.text}`.{guess}")
+        return generators[directive.text]()
+
+
+@lru_cache(maxsize=1024)
+def _mistakes(page: Page, equations: Equations, katex: Katex) -> list[Problem]:
+    return [
+        *page.problems,
+        *layout_mistakes(page),
+        *tex_mistakes(page, equations, katex),
+        *question_problems(page),
+    ]
+
+
+@lru_cache(maxsize=512)
+def _sections(html: str, katex: Katex) -> list[search.Section]:
+    katex.learn(maths.sources_in(html))
+    without_figures = re.sub(placeholders.pattern("figure"), "", html)
+    return search.sections(maths.as_plain_text(without_figures, katex))
+
+
+@lru_cache(maxsize=512)
+def _typeset(html: str, page: Page, katex: Katex) -> tuple[str, str | None]:
+    # Screen readers repeat a column's heading at each cell, and only as plain text.
+    html = _MATHS_HEADING.sub(r'\1<span role="math" aria-label="\2">\2</span></th>', html)
+    html = _ATTRIBUTE.sub(lambda attribute: maths.as_plain_text(attribute[0], katex), html)
+    html = _CODE.sub(lambda code: escape(placeholders.content(code)), html)
+    # A wide table scrolls inside its wrapper, and not the page with it.
+    html = _TABLE.sub(r'<div class="table">\g<0></div>', html)
+    return split_questions(maths.fill(html, katex), page)

@@ -1,0 +1,108 @@
+"""The fonts, from their npm packages, each with a small subset that most pages can do with."""
+
+import io
+import logging
+import re
+import string
+from dataclasses import dataclass
+from pathlib import Path
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+
+from textbook.deno import package_folder
+
+_ASCII = "".join(map(chr, range(32, 127)))
+_TEXT = _ASCII + "\u00a0‘’“”–—…·×−±½éˆ"
+_GREEK = "αβθμσρλπΣ"
+_COMMON_MATHS = {
+    "Main-Regular": _ASCII + "\u00a0−×⋅…⋯≈=≤≥∈∝∞∂∇∣∥∼→⟹⟺±′ˉℓΓΣΛΔ∗’\ue020",
+    "Math-Italic": string.ascii_letters + _GREEK + "γδεη",
+    "Main-Bold": "01",
+    "AMS-Regular": "R",
+    "Caligraphic-Regular": "N",
+    "SansSerif-Regular": "T",
+    **{f"Size{size}-Regular": "()[]{}∑∏∫∣∥" for size in (1, 2, 3, 4)},
+}
+_TYPEFACES = {
+    "Source Serif 4": ("400-normal", "400-italic", "600-normal", "600-italic"),
+    "Source Sans 3": ("400-normal", "400-italic", "600-normal"),
+    "Source Code Pro": ("400-normal",),
+}
+_KATEX_FACE = re.compile(r"@font-face\{([^}]*?)src:url\(fonts/KaTeX_([\w-]+)\.woff2\)[^}]*\}")
+
+
+@dataclass(frozen=True)
+class _Face:
+    file: Path
+    descriptors: str
+    common: str
+    """The characters of the subset. A browser fetches the whole font only for another one."""
+    whole_range: str = ""
+
+
+def text_fonts() -> tuple[str, dict[str, bytes]]:
+    """The @font-face rules of the text, and the files that they name."""
+    faces = []
+    for family, variants in _TYPEFACES.items():
+        name = family.lower().replace(" ", "-")
+        folder = package_folder(f"@fontsource/{name}") / "files"
+        for variant in variants:
+            weight, style = variant.split("-")
+            descriptors = (
+                f'font-family:"{family}";font-weight:{weight};font-style:{style};font-display:swap;'
+            )
+            faces += [
+                _Face(
+                    folder / f"{name}-latin-{variant}.woff2",
+                    descriptors,
+                    _TEXT,
+                    "U+A0-FF,U+152-153,U+2000-206F,U+20AC",
+                ),
+                _Face(folder / f"{name}-greek-{variant}.woff2", descriptors, _GREEK, "U+370-3FF"),
+            ]
+    return _published(faces)
+
+
+def maths_fonts() -> tuple[str, dict[str, bytes]]:
+    """KaTeX's stylesheet, and the files that it names."""
+    folder = package_folder("katex") / "dist"
+    stylesheet = (folder / "katex.min.css").read_text("utf-8")
+    rules, files = _published(
+        [
+            _Face(folder / f"fonts/KaTeX_{name}.woff2", descriptors, _COMMON_MATHS.get(name, ""))
+            for descriptors, name in _KATEX_FACE.findall(stylesheet)
+        ]
+    )
+    return rules + _KATEX_FACE.sub("", stylesheet), files
+
+
+def _published(faces: list[_Face]) -> tuple[str, dict[str, bytes]]:
+    rules, files = [], {}
+    for face in faces:
+        versions = [(face.file.name, face.file.read_bytes(), face.whole_range)]
+        if face.common:  # the later rule wins
+            versions.append((f"{face.file.stem}-common.woff2", *_subset(face.file, face.common)))
+        for name, font, characters in versions:
+            files[f"fonts/{name}"] = font
+            limit = f";unicode-range:{characters}" if characters else ""
+            rules.append(f"@font-face{{{face.descriptors}src:url(fonts/{name}){limit}}}")
+    return "".join(rules), files
+
+
+def _subset(file: Path, characters: str) -> tuple[bytes, str]:
+    """The font cut down to some characters, and their `unicode-range`."""
+    logging.getLogger("fontTools").setLevel(logging.ERROR)  # KaTeX's fonts have odd timestamps
+    font = TTFont(file, recalcTimestamp=False)
+    features = ["kern", "liga", "tnum", "ccmp", "mark"]
+    subsetter = subset.Subsetter(subset.Options(hinting=False, layout_features=features))
+    subsetter.populate(text=characters)
+    subsetter.subset(font)
+    font.save(saved := io.BytesIO())
+    beyond_ascii = sorted({f"U+{ord(each):X}" for each in characters if each not in _ASCII})
+    within = (
+        ["U+20-7E"]
+        if _ASCII in characters
+        else [f"U+{ord(c):X}" for c in characters if c in _ASCII]
+    )
+    return saved.getvalue(), ",".join(within + beyond_ascii)

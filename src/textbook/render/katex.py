@@ -1,0 +1,95 @@
+"""Typesets TeX with KaTeX, many formulas to a process, and remembers the results."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from html import escape
+from xml.etree.ElementTree import Element, fromstring
+
+from textbook.deno import run_script
+
+Source = tuple[str, bool]
+"""TeX, and whether it is displayed."""
+
+_MATHML = re.compile(r"<math.*</math>", re.S)
+_UNUSED = re.compile(r'<annotation .*?</annotation>| xmlns="[^"]*MathML"', re.S)
+_ACCENTS = {"^": "\u0302", "ˉ": "\u0304", "‾": "\u0304", "~": "\u0303"}
+_RAISED = str.maketrans("0123456789+−()nihtdkT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱʰᵗᵈᵏᵀ")
+_LOWERED = str.maketrans("0123456789ijkn", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ")
+
+
+@dataclass(frozen=True)
+class Typeset:
+    html: str
+    error: str = ""
+    error_offset: int = 0
+
+    @cached_property
+    def plain(self) -> str:
+        """The formula as ordinary text, for titles and search results."""
+        mathml = _MATHML.search(self.html)
+        return " ".join(_plain(fromstring(mathml[0])).split()) if mathml else ""
+
+
+class Katex:
+    def __init__(self, macros: dict[str, str]) -> None:
+        self._macros = macros
+        self._known: dict[Source, Typeset] = {}
+
+    def learn(self, sources: Iterable[Source]) -> None:
+        new = [source for source in dict.fromkeys(sources) if source not in self._known]
+        results = run_script("katex.ts", {"macros": self._macros, "formulas": new}) if new else []
+        for source, result in zip(new, results, strict=True):
+            self._known[source] = (
+                Typeset(_UNUSED.sub("", result["html"]))
+                if "html" in result
+                else Typeset(f"<code>{escape(source[0])}</code>", result["error"], result["offset"])
+            )
+
+    def typeset(self, tex: str, display: bool = False) -> Typeset:
+        if (tex, display) not in self._known:
+            self.learn([(tex, display)])
+        return self._known[tex, display]
+
+
+@lru_cache(maxsize=1)
+def katex_with(macros: tuple[tuple[str, str], ...]) -> Katex:
+    """The same typesetter from one rebuild to the next, until the macros change."""
+    return Katex(dict(macros))
+
+
+def _plain(node: Element) -> str:
+    parts = [_plain(child) for child in node]
+    match node.tag, parts:
+        case "mfrac", [top, bottom] if node.get("linethickness") == "0px":
+            return f"{top} choose {bottom}"
+        case "mfrac", [top, bottom]:
+            return f"{_bracketed(top)}/{_bracketed(bottom)}"
+        case "msqrt", _:
+            return "√" + _bracketed("".join(parts))
+        case "mover", [base, accent] if accent in _ACCENTS:
+            return base + _ACCENTS[accent]
+        case "msup" | "mover", [base, above]:
+            return base + _script(above, "^", _RAISED)
+        case "msub" | "munder", [base, below]:
+            return base + _script(below, "_", _LOWERED)
+        case "msubsup" | "munderover", [base, below, above]:
+            return base + _script(below, "_", _LOWERED) + _script(above, "^", _RAISED)
+        case "mtr" | "mtable" | "mspace", _:
+            return " ".join(parts) + " "
+    text = (node.text or "").replace("\u2061", "")
+    if node.tag == "mo" and text and text in "=<>≤≥≈≠∝∈∼∣×⟹⟺→":
+        return f" {text} "
+    spaced = text == "," or (node.tag == "mi" and text in ("log", "exp", "max", "min"))
+    return text + " " * spaced + "".join(parts)
+
+
+def _bracketed(text: str) -> str:
+    return text if re.fullmatch(r"[\w.\u0300-\u036f]+|.", text) else f"({text})"
+
+
+def _script(text: str, mark: str, table: dict[int, int]) -> str:
+    if text == "′" * len(text) or all(ord(character) in table for character in text):
+        return text.translate(table)
+    return mark + _bracketed(text)

@@ -1,0 +1,94 @@
+"""Turns the placeholders of formulas into HTML, or into plain text."""
+
+import re
+from functools import lru_cache
+from html import escape
+
+from textbook.render import placeholders
+from textbook.render.derivations import Step, steps_of
+from textbook.render.katex import Katex, Source
+
+FORMULA = re.compile(placeholders.pattern("inline", "display"))
+_WITH_PUNCTUATION = re.compile(
+    rf"(?P<before>\(?){FORMULA.pattern}(?P<after>(?:[.,;:?!)]|-\w+|&rsquo;s)*)"
+)
+_TAG = re.compile(r"\\tag\{([^{}$\\]*)\}")
+_SHORT = 20
+"""An inline formula of no more characters than this is never broken across lines."""
+_SHORT_LEFT_SIDE = 6
+"""A longer left side gets a line to itself on a phone."""
+
+
+def fill(html: str, katex: Katex) -> str:
+    katex.learn(sources_in(html))
+
+    def typeset(match: re.Match[str]) -> str:
+        tex, before, after = placeholders.content(match), match["before"], match["after"]
+        if match["kind"] == "display":
+            return before + _display(tex, katex) + after
+        formula = katex.typeset(tex)
+        whole = before + formula.html + after
+        return f'<span class="unbroken">{whole}</span>' if len(formula.plain) <= _SHORT else whole
+
+    return _WITH_PUNCTUATION.sub(typeset, html)
+
+
+def as_plain_text(html: str, katex: Katex) -> str:
+    """For where typeset maths cannot go: titles, attributes and the search index."""
+    return FORMULA.sub(lambda match: escape(katex.typeset(*_source(match)).plain), html)
+
+
+def sources_in(text: str) -> list[Source]:
+    """All that KaTeX must typeset for the placeholders in a text."""
+    return [piece for match in FORMULA.finditer(text) for piece in _pieces(*_source(match))]
+
+
+def _source(match: re.Match[str]) -> Source:
+    return placeholders.content(match), match["kind"] == "display"
+
+
+@lru_cache(maxsize=8192)
+def _pieces(tex: str, display: bool) -> list[Source]:
+    if not display:
+        return [(tex, False)]
+    body, _, steps = _layout(tex)
+    cells = [cell for step in steps for cell in (*_sides(step), *step.reason[1::2])]
+    return [(tex, True), (body, True), *((cell, False) for cell in cells)]
+
+
+@lru_cache(maxsize=8192)
+def _layout(tex: str) -> tuple[str, str, list[Step]]:
+    """A display's body, number and steps. KaTeX's own numbers overlap the body on a phone."""
+    tags = _TAG.findall(tex)
+    body, number = (_TAG.sub("", tex), tags[0]) if len(tags) == 1 else (tex, "")
+    return body, number, steps_of(body) or []
+
+
+def _sides(step: Step) -> tuple[str, str]:
+    return rf"\displaystyle {step.left} ", rf"\displaystyle {{}}{step.right} "
+
+
+def _display(tex: str, katex: Katex) -> str:
+    body, number, steps = _layout(tex)
+    whole = katex.typeset(body, True)
+    html = _derivation(steps, katex) if steps and not whole.error else whole.html
+    label = f'<span class="formula-number">({escape(number)})</span>' if number else ""
+    return f'<span class="formula"><span class="formula-body">{html}</span>{label}</span>'
+
+
+def _derivation(steps: list[Step], katex: Katex) -> str:
+    cells, widest = [], 0
+    for step in steps:
+        left, right = map(katex.typeset, _sides(step))
+        widest = max(widest, len(left.plain))
+        reason = "".join(
+            katex.typeset(piece).html if index % 2 else escape(piece.replace("'", "’"))
+            for index, piece in enumerate(step.reason)
+        )
+        cells += [
+            f'<span class="step-left">{left.html}</span>' * bool(step.left),
+            f'<span class="step-right">{right.html}</span>' * bool(step.right),
+            f'<span class="step-reason">{reason}</span>' * bool(reason),
+        ]
+    wide = " wide-left" * (widest > _SHORT_LEFT_SIDE)
+    return f'<span class="derivation{wide}">{"".join(cells)}</span>'

@@ -1,0 +1,56 @@
+"""The mistakes that the build can see in a page without running anything."""
+
+import re
+from collections.abc import Iterator
+
+from textbook.givens import parse_given
+from textbook.problems import AuthorError, Problem, suggestion
+from textbook.project import Project
+from textbook.render.equations import Equations
+from textbook.render.katex import Katex
+from textbook.scanner import Block, Formula, Given, Image, Page
+
+BLOCKS = (
+    *("caption", "careful", "note", "takeaways", "guess", "details"),
+    *("question", "hint", "solution", "right", "wrong"),
+)
+
+
+def given_mistakes(page: Page, project: Project) -> Iterator[Problem]:
+    for given in page.all(Given):
+        try:
+            for function in parse_given(given.text)[0]:
+                project.locate("givens", function)
+        except AuthorError as error:
+            yield page.problem(given, str(error))
+
+
+def layout_mistakes(page: Page) -> Iterator[Problem]:
+    blocks = page.all(Block)
+    for block in blocks:
+        if block.kind not in BLOCKS:
+            advice = suggestion(block.kind, BLOCKS) or f" Use one of: {', '.join(BLOCKS)}."
+            yield page.problem(block, f"unknown block `{block.kind}`.{advice}")
+    captions = [block for block in blocks if block.kind == "caption"]
+    for image in page.all(Image):
+        if not image.alt.strip():
+            yield page.problem(image, "say what the figure shows, between its square brackets.")
+        following = next((caption for caption in captions if caption.start >= image.end), None)
+        if not following or page.text[image.end : following.start].strip():
+            yield page.problem(image, "put a `/// caption` block on the line below this figure.")
+
+
+def tex_mistakes(page: Page, equations: Equations, katex: Katex) -> Iterator[Problem]:
+    for formula in page.all(Formula):
+        try:
+            tex = equations.resolved(formula.tex, page.path)
+        except AuthorError as error:
+            yield page.problem(formula, str(error))
+            continue
+        if re.fullmatch(r"\s*\\(eq)?ref\{[^{}]+\}\s*", formula.tex):
+            continue  # becomes a link
+        typeset = katex.typeset(tex, formula.display)
+        if typeset.error:
+            line = formula.line + tex.count("\n", 0, typeset.error_offset)
+            message = typeset.error.replace("Undefined control sequence:", "unknown TeX command")
+            yield Problem(page.path, line, f"{message}. Correct the formula, or add a macro.")
