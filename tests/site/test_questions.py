@@ -1,32 +1,24 @@
 """Self-checks and the practice page in a browser, on whichever questions the lessons hold."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 STORED = "textbook.progress.v1:"
-VARYING = ".question:has(.question-another)"
-CHOICE = ".question:has(.question-choice)"
-OPEN = ".question:has(.question-report)"
-
-FIND_LESSON = """async (selector) => {
-    for (const link of document.querySelectorAll(".practice li a")) {
-        const versions = await (await fetch(new URL("questions.json", link.href))).json();
-        const template = document.createElement("template");
-        template.innerHTML = Object.values(versions).flat().join("");
-        const found = template.content.querySelector(selector);
-        if (found) return [link.getAttribute("href").replace(/^\\.\\.\\/|#.*/g, ""), found.id];
-    }
-    throw new Error(`no lesson has a ${selector}`);
-}"""
+VARYING, CHOICE, OPEN = "question-another", "question-choice", "question-report"
 
 
 @pytest.fixture
-def open_question(visit):
-    """Opens the first lesson with a question that matches, and returns that question."""
+def open_question(site, visit):
+    """Opens the first question that has a part of the given class."""
 
-    def open_first(selector, **settings):
-        path, name = visit("practice/").evaluate(FIND_LESSON, selector)
-        return visit(path, **settings).locator(f"#{name}")
+    def open_first(part, **settings):
+        for file in sorted(site.glob("lessons/*/questions.json")):
+            for name, versions in json.loads(file.read_text("utf-8")).items():
+                if part in versions[0]:
+                    return visit(f"lessons/{file.parent.name}/", **settings).locator(f"#{name}")
+        pytest.fail(f"no lesson has a question with a .{part}")
 
     return open_first
 

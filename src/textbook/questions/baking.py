@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
@@ -100,7 +101,8 @@ class _Oven:
             )
         by_answer: dict[str, Variant] = {}
         setbacks: Counter[str] = Counter()
-        for seed in range(1, DRAWS + 1):
+        first = crc32(self.recipe.question.key.encode())  # or like questions would share numbers
+        for seed in range(first, first + DRAWS):
             try:
                 variant = self.variant(free, seed, answer)
                 if variant.answer in (self.slots[answer].text, *by_answer):

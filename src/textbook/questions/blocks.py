@@ -97,7 +97,9 @@ class _Right(Block):  # type: ignore[misc]
 
     def on_create(self, parent: Element) -> Element:
         details = _add(parent, "details", f"question-choice {self.NAME}")
-        _add(_add(details, "summary", ""), "span", "", self.argument or "")
+        summary = _add(details, "summary", "")
+        _add(summary, "span", "question-spoken", "Choice: ")  # maths alone would leave it unnamed
+        _add(summary, "span", "", self.argument or "")
         _add(details, "p", "question-verdict", self.VERDICT)
         return details
 
