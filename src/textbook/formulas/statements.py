@@ -33,13 +33,14 @@ def read_statements(tex: str, macros: Mapping[str, str]) -> list[Statement]:
     rows, _ = split(tokenise(read_tex(tex, macros), asides), "ROW")
     passages: list[list[Token]] = [[]]
     for row in rows:
-        maths, *reasons = _split_off_reasons(row)
+        maths, *reasons = _split_off_reasons(_without_remark_brackets(row))
         asides += reasons
         if maths and _starts_afresh(passages[-1], maths):
             passages.append([])
         passages[-1] += maths
     sentences = [sentence for passage in passages + asides for sentence in _sentences(passage)]
-    return [_statement(sentence) for sentence in sentences if _has_relation(sentence)]
+    # A relation on its own, as in "the sign ∝", is only being mentioned.
+    return [_statement(tokens) for tokens in sentences if len(tokens) > 1 and _has_relation(tokens)]
 
 
 def split(tokens: list[Token], *types: str) -> tuple[list[list[Token]], list[Token]]:
@@ -67,6 +68,18 @@ def _with_depth(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
 
 def _has_relation(tokens: list[Token]) -> bool:
     return bool(split(tokens, "RELATION", "ARROW")[1])
+
+
+def _without_remark_brackets(row: list[Token]) -> list[Token]:
+    """A row may end, after a gap, with a reason or a condition in brackets."""
+    row = _trimmed(row, "STOP")
+    outside = [position for position, (_, outermost) in enumerate(_with_depth(row)) if outermost]
+    start = outside[-2] + 1 if len(outside) > 1 else 0
+    if start == 0 or row[start].value != "(" or row[start - 1].value not in ("quad", "&&"):
+        return row
+    inside = row[start + 1 : -1]
+    is_remark = _has_relation(inside) or any(token.type == "TEXT" for token in inside[:1])
+    return row[:start] + inside if is_remark else row
 
 
 def _split_off_reasons(row: list[Token]) -> list[list[Token]]:

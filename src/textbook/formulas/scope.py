@@ -1,0 +1,111 @@
+"""The values of symbols at one draw, and how they follow a variable that is being varied."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from textbook.formulas.errors import FormulaError, MissingSymbolError, UndefinedError
+
+_JITTER = 1e-13
+
+
+@lru_cache(maxsize=1024)
+def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
+    """The names of the arguments that a function cannot do without."""
+    return tuple(
+        name
+        for name, parameter in inspect.signature(function).parameters.items()
+        if parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL
+    )
+
+
+def is_function(value: Any) -> bool:
+    return callable(value) and not isinstance(value, type)
+
+
+def derive(symbols: Mapping[str, Any], **rules: Callable[..., Any]) -> dict[str, Any]:
+    """Each rule's value at `symbols`, beside the rule, which recomputes it when an input varies.
+
+    >>> derive({"n": 12, "h": 9}, t=lambda n, h: n - h)["t"]
+    3
+    """
+    derived: dict[str, Any] = {}
+    for name, rule in rules.items():
+        derived[name] = Scope({**symbols, **derived}).call(rule)
+        derived[f"{name}_rule"] = rule
+    return derived
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A draw's symbols, some of them `varied` by a sum, a derivative or the like."""
+
+    symbols: Mapping[str, Any]
+    varied: Mapping[str, Any] = field(default_factory=dict)
+    jitter: Random | None = None
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.varied or name in self.symbols or f"{name}_rule" in self.symbols
+
+    def __getitem__(self, name: str) -> Any:
+        """The symbol's value. A function is called on the symbols that its parameters name."""
+        value = self.uncalled(name)
+        return self.call(value) if is_function(value) else value
+
+    def uncalled(self, name: str) -> Any:
+        if name in self.varied:
+            return self.varied[name]
+        rule = self.symbols.get(f"{name}_rule")
+        if rule and (name not in self.symbols or self._is_varied(name)):
+            return self.call(rule)
+        if name not in self.symbols:
+            raise MissingSymbolError(
+                f"the given does not supply `{name}`. Add it to the `<!-- given: ... -->` above"
+            )
+        return self.symbols[name]
+
+    def varying(self, name: str, value: Any) -> "Scope":
+        return Scope(self.symbols, {**self.varied, name: value}, self.jitter)
+
+    def jittered(self, seed: int) -> "Scope":
+        return replace(self, jitter=Random(seed))
+
+    def disturbed(self, value: Any) -> Any:
+        """In a jittered scope, the value with an error a little larger than rounding's."""
+        if self.jitter is None or not isinstance(value, float | np.ndarray):
+            return value
+        is_exact = isinstance(value, float) and value.is_integer()
+        return value if is_exact else value * (1 + _JITTER * self.jitter.gauss())
+
+    def call(self, function: Callable[..., Any], *leading: Any) -> Any:
+        """Call with `leading` arguments, and the rest from the symbols of the same names."""
+        rest = {name: self[name] for name in parameters(function)[len(leading) :]}
+        try:
+            return function(*leading, **rest)
+        except FormulaError:
+            raise
+        except Exception as error:  # The given's own code, which may raise anything.
+            name = getattr(function, "__name__", "a function")
+            raise UndefinedError(f"`{name}` raised {type(error).__name__}: {error}") from error
+
+    def inputs(self, name: str) -> tuple[str, ...]:
+        """The symbols from which this one is computed."""
+        source = self.symbols.get(f"{name}_rule", self.symbols.get(name))
+        return parameters(source) if source is not None and is_function(source) else ()
+
+    def reach(self, names: Iterable[str]) -> set[str]:
+        """The names, and everything from which they are computed."""
+        found: set[str] = set()
+        waiting = set(names)
+        while waiting:
+            found |= waiting
+            waiting = {source for name in waiting for source in self.inputs(name)} - found
+        return found
+
+    def _is_varied(self, name: str) -> bool:
+        return bool(self.varied) and not self.reach([name]).isdisjoint(self.varied)
