@@ -3,9 +3,10 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
-from textbook.checks.findings import Untrue
+from textbook.checks.findings import Raised, Untrue
 from textbook.checks.report import count
 from textbook.checks.update import update
 from textbook.checks.watchdog import TIME_LIMIT, check, in_order, run_all
@@ -83,8 +84,9 @@ def _update(project: Project, pages: list[Page], problems: list[Problem]) -> lis
     """Applies the fixes, says which, and returns the paths of the pages that changed."""
     updated = []
     for page in pages:
-        ours = [p for p in problems if p.path == page.path and isinstance(p, Untrue)]
-        if fixes := {problem.fix: problem.line for problem in ours if problem.fix}:
+        ours = (problem for problem in problems if problem.path == page.path)
+        trusted = takewhile(lambda problem: not isinstance(problem, Raised), ours)
+        if fixes := {p.fix: p.line for p in trusted if isinstance(p, Untrue) and p.fix}:
             update(project.root / page.path, page, fixes)
             updated.append(page.path)
             for (start, end, new), line in fixes.items():

@@ -26,6 +26,8 @@ def pycon(*lines):
         GIVEN + r"$n = 12$, $n = 0$, $n \le 5$, $m = 5$, $n = 5$<!-- = _ -->, $0$, $1$, $2n$",
         "<!-- given: coin -->\nAt $n = 3$, $\\hat p = h/n$ and $q := 1 - p$.",
         "<!-- given: coin -->\nIt sums to 1<!-- = p + (1 - p) -->.",
+        "<!-- given: rng = np.random.default_rng(0), n = 5 -->\n5<!-- = n -->",
+        "*Journal* 17(8), 857–872, 1998; vol. 2, pp. 3–9.",
         "In 1812, lesson 3.\n\n1. First",
         "7<!-- unchecked: so --> $a = b + c$<!-- unchecked: so --> $7$<!-- unchecked: so -->",
         "<!-- unchecked numbers: measured -->\n# Title\n5\n## More\n6",

@@ -67,12 +67,20 @@ def test_update_touches_no_other_byte(run):
 
 def test_update_never_writes_a_traceback_or_a_random_value(run):
     text = (
-        "```pycon\n>>> 1 / 0\n5\n>>> int('x')\nTraceback (most recent call last):\nKeyError: 1\n"
-        "```\n<!-- given: coin -->\n0.123<!-- = p -->"
+        "<!-- given: coin -->\n0.123<!-- = p -->\n```pycon\n"
+        ">>> int('x')\nTraceback (most recent call last):\nKeyError: 1\n>>> 1 / 0\n5\n```"
     )
     code, said = run("--update", page=text)
     assert (code, Path("docs/page.md").read_text()) == (1, text)
     assert "3 problems" in said
+
+
+def test_update_trusts_nothing_below_an_example_that_raises(run):
+    below = "\n```pycon\n>>> x = 1\n>>> x = mistake\n>>> x\n2\n```\n2<!-- = x -->"
+    run("--update", page="<!-- given: h = 12 -->\n$p^9$<!-- = h -->" + below)
+    assert (
+        Path("docs/page.md").read_text() == "<!-- given: h = 12 -->\n$p^{12}$<!-- = h -->" + below
+    )
 
 
 def test_a_hang_or_a_crash_is_named_and_the_other_pages_still_run(run):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import overload
 
-from textbook.givens import Symbols, draw_symbols, parse_given
+from textbook.givens import Draw, Symbols, draw_symbols, parse_given
 from textbook.problems import AuthorError
 from textbook.project import Project
 
@@ -17,7 +17,8 @@ class Draws(Sequence[Symbols]):
         self.project, self.given, self.names = project, given, names
         self.made: dict[int, Symbols] = {}
         first = self.draw(0)
-        self.length = 1 if not given or first["rng"].is_unused else MOST_DRAWS
+        is_fixed = not given or (isinstance(first["rng"], Draw) and first["rng"].is_unused)
+        self.length = 1 if is_fixed else MOST_DRAWS
         inherited = {name for name, value in names.items() if first[name] is value}
         self.own = (first.keys() - inherited) | parse_given(given)[1].keys()
         """The names that the given supplies, rather than the page's examples."""

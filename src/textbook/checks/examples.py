@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from textbook.checks.findings import Announce, Untrue, silently
+from textbook.checks.findings import Announce, Raised, Untrue, silently
 from textbook.checks.inventory import examples_in, is_lab, output_rows, runnable
 from textbook.givens import Symbols, prelude
 from textbook.problems import Problem
@@ -98,7 +98,7 @@ class Examples:
             lines = [frame.lineno for frame in frames if frame.filename == name]
             line = lines[-1] if lines else getattr(error, "lineno", None)
             message = f"this cell raises {self.project.describe(error)}. Correct the code."
-            return [Problem(self.page.path, line or code.line, message)]
+            return [Raised(self.page.path, line or code.line, message)]
         return []
 
 
@@ -141,7 +141,7 @@ class _Runner(doctest.DocTestRunner):
     ) -> None:
         error = self.examples.project.describe(exc_info[1]).rstrip(".")
         message = f"this example raises {error}. Correct the example."
-        self.problems.append(Problem(self.page.path, self.line_of(example), message))
+        self.problems.append(Raised(self.page.path, self.line_of(example), message))
 
     def replacing(self, example: doctest.Example, got: str) -> Edit:
         """The edit that shows `got` as the output, indented and quoted like the prompt."""

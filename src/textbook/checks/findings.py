@@ -22,6 +22,10 @@ class Untrue(Problem):
     fix: Edit | None = None
 
 
+class Raised(Problem):
+    """Code that did not finish, so that no value found further down the page can be trusted."""
+
+
 def needless(page: Page, excuse: Excuse) -> Problem:
     target = " ".join(page.text[excuse.target.start : excuse.target.end].split())
     return page.problem(excuse, f"{shorten(target, 60)} passes without this excuse. Remove it.")

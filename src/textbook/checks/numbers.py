@@ -124,11 +124,14 @@ def _disagreement(
     if other := [v for v in values if rewrite(numeral.text, v, tex=in_tex) != corrected]:
         message = (
             f"{said} depends on a random draw: it gives {value:.6g}, then {other[0]:.6g}. "
-            f"In the given, pin what `{'`, `'.join(varying)}` comes from."
+            f"In the given, pin what `{'`, `'.join(varying)}` comes from. "
+            "(A given's names hide those of examples.)"
         )
         return Untrue(page.path, numeral.line, message)
     if not agrees(corrected, value):
         message = f"{said} gives {value:.12g}, and a fraction must be exact. Write a decimal."
         return Untrue(page.path, numeral.line, message)
+    if in_tex and page.text[numeral.start - 1] in "^_" and len(corrected) > 1:
+        corrected = f"{{{corrected}}}"
     message = f"{said} gives {value:.8g}. Write {corrected}, or run `textbook check --update`."
     return Untrue(page.path, numeral.line, message, (numeral.start, numeral.end, corrected))

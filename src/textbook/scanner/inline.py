@@ -55,7 +55,8 @@ _NAMED = re.compile(r"(?P<name>[a-z ]+?)\s*:\s*(?P<text>.*)", re.S | re.I)
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t>]*(?:\n|\0)")
 
 _STRUCTURE_BEFORE = re.compile(
-    r"\b(?:lesson|lab|part|chapter|section|figure|table|equation|question|task|step|python)s?"
+    r"\b(?:(?:lesson|lab|part|chapter|section|figure|table|equation|question|task|step|python"
+    r"|page|volume)s?|pp\.|vol\.|\d+\(\d+\)[,:])"
     r"\s+(?:\[?\d+(?:\]\([^)]*\))?(?:,\s+|\s+(?:and|or|to)\s+|[–-]))*\[?\Z",
     re.I,
 )
