@@ -27,7 +27,28 @@ nav:
       - lessons/mixtures.md
       - lessons/model-choice.md
   - Revision:
+      - formulas.md
       - practice.md
+      - glossary.md
+      - notation.md
+  - The package:
+      - reference/index.md
+      - reference/coins.md
+      - reference/boxes.md
+      - reference/uncertainty.md
+      - reference/beliefs.md
+      - reference/dice.md
+      - reference/gaussians.md
+      - reference/pca-and-kmeans.md
+      - reference/nonparametric.md
+      - reference/mixtures.md
+  - Contributing:
+      - contributing/index.md
+      - contributing/pages.md
+      - contributing/checks.md
+      - contributing/formulas.md
+      - contributing/questions.md
+      - contributing/figures.md
   - About:
       - checks.md
 

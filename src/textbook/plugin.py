@@ -28,7 +28,7 @@ from textbook.problems import Problem
 from textbook.project import Project
 from textbook.render import maths, placeholders
 from textbook.render.assets import start_assets
-from textbook.render.book import Book, Chapter
+from textbook.render.book import GLOSSARY, Book
 from textbook.workshop import Workshop
 
 log = logging.getLogger("mkdocs.textbook")
@@ -128,15 +128,14 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         env.globals["assets_version"] = sha256(code).hexdigest()[:8]
         env.globals["prelude"] = "\n".join(self.project.prelude)
         env.bytecode_cache = self.compiled_templates()
-        self.finished = {
-            page.file.src_uri: self.finish(page, self.book.chapters[page.file.src_uri])
-            for page in pages
-        }
+        self.finished = {page.file.src_uri: self.finish(page, files) for page in pages}
         self.files["search.json"] = self.search_index(pages)
 
-    def finish(self, page: Page, chapter: Chapter) -> str:
-        html = self.book.finish(chapter, page.content or "")
-        page.content = ""
+    def finish(self, page: Page, files: Files) -> str:
+        chapter = self.book.chapters[page.file.src_uri]
+        glossary_url = files.src_uris.get(GLOSSARY, page.file).url_relative_to(page.file)
+        html = self.book.finish(page.file.src_uri, page.content or "", glossary_url)
+        page.content = ""  # until `on_page_context`, to spare other plugins a search through it
         page.title = unescape(self.book.plain(page.title or ""))
         self.make_plain(page.toc)
         page.meta["lesson"] = self.book.lesson_numbers.get(chapter.page.path)

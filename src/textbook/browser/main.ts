@@ -3,10 +3,12 @@ import { startCopying } from "./copying.ts";
 import { startFigures } from "./figures/player.ts";
 import { followOutline, makeOverflowReachable, openForPrint } from "./reading.ts";
 import { startQuestions } from "./questions/questions.ts";
+import { startTerms } from "./terms.ts";
 
 startFigures(document);
 startQuestions(document);
 startCopying();
+startTerms();
 followOutline();
 makeOverflowReachable();
 openForPrint();

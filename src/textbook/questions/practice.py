@@ -1,12 +1,9 @@
 """The part of the practice page that lists the lessons. `browser/practice.ts` deals from it."""
 
-import re
 from pathlib import PurePosixPath
 
 from textbook.questions.reading import questions_in
 from textbook.scanner import Page
-
-_TITLE = re.compile(r"^# +(.*?)\s*(?:\{[: ]*[#.].*\})?\s*$", re.M)
 
 
 def practice_markdown(pages: list[Page]) -> str:
@@ -19,7 +16,6 @@ def _row(page: Page) -> str | None:
     if not questions:
         return None
     path = PurePosixPath(page.path)
-    title = heading[1] if (heading := _TITLE.search(page.text)) else path.stem
     address = f"{'/'.join(path.parts[1:])}#{questions[0].id}"
     keys = " ".join(question.key for question in questions)
-    return f'- [{title}]({address}){{ data-keys="{keys}" }}'
+    return f'- [{page.title}]({address}){{ data-keys="{keys}" }}'

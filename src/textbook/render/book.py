@@ -17,11 +17,15 @@ from textbook.questions import (
 from textbook.render import maths, placeholders, search, source
 from textbook.render.equations import Equations
 from textbook.render.figures import PageFigures
+from textbook.render.glossary import terms_of, with_terms_linked
 from textbook.render.katex import Katex, katex_with
 from textbook.render.mistakes import given_mistakes, layout_mistakes, tex_mistakes
 from textbook.render.prepare import in_place_of, prepared
+from textbook.render.sheet import sheet_anchor, sheet_markdown
 from textbook.scanner import Directive, Page, read_page, scan
 from textbook.workshop import Workshop
+
+GLOSSARY = "glossary.md"
 
 _CODE = re.compile(placeholders.pattern("code"))
 _TABLE = re.compile(r"<table>.*?</table>", re.S)
@@ -66,10 +70,15 @@ class Book:
             source for each in self.chapters.values() for source in maths.sources_in(each.markdown)
         )
 
-    def finish(self, chapter: Chapter, html: str) -> str:
-        """A page's HTML with its placeholders filled."""
+    def finish(self, uri: str, html: str, glossary_url: str) -> str:
+        """A page's HTML with its placeholders filled, and its terms linked to the glossary."""
+        chapter = self.chapters[uri]
         page = chapter.page
         chapter.sections = _sections(html, self.katex)
+        if GLOSSARY in self.chapters and uri.startswith(("lessons/", "labs/")):
+            html = with_terms_linked(
+                html, uri, terms_of(self.chapters[GLOSSARY].page), glossary_url
+            )
         html, questions = _typeset(chapter.figures.place(html), page, self.katex)
         chapter.files = chapter.figures.files | (
             {"questions.json": questions.encode()} if questions else {}
@@ -91,7 +100,10 @@ class Book:
         edits = []
         for directive in expanded.all(Directive):
             try:
-                if markdown := self._expansion(directive):
+                if directive.name == "sheet":
+                    anchor = sheet_anchor(expanded, directive)
+                    edits.append((directive.start, directive.end, anchor))
+                elif markdown := self._expansion(directive):
                     edits.append(in_place_of(expanded, directive, markdown))
             except AuthorError as error:
                 written = next(d for d in chapter.page.all(Directive) if d.text == directive.text)
@@ -106,6 +118,7 @@ class Book:
             return None
         generators: dict[str, Callable[[], str]] = {
             "checks": lambda: report(self.project, self.pages),
+            "formulas": lambda: sheet_markdown(self.lessons),
             "practice": lambda: practice_markdown(self.lessons),
         }
         if directive.text not in generators:

@@ -1,5 +1,6 @@
 """What the scanner finds in a page. Offsets index `Page.text`; lines count from 1."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -120,6 +121,12 @@ class Page:
     items: tuple[Item, ...]
     """In order of appearance. A formula's numerals are not listed apart from it."""
     problems: tuple[Problem, ...]
+
+    @property
+    def title(self) -> str:
+        """The first heading, as Markdown."""
+        heading = re.search(r"^# +(.*?)\s*(?:\{[: ]*[#.].*\})?\s*$", self.text, re.M)
+        return heading[1] if heading else self.path
 
     def all(self, kind: type[AnyItem], within: Item | None = None) -> list[AnyItem]:
         return [i for i in self.items if isinstance(i, kind) and (not within or within.holds(i))]

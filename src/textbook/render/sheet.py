@@ -1,0 +1,43 @@
+"""The formula sheet: the displays that lessons mark with `<!-- sheet: title -->`."""
+
+import re
+from collections.abc import Iterator
+
+from markdown.extensions.toc import slugify
+
+from textbook.problems import AuthorError
+from textbook.scanner import Directive, Excuse, Formula, Page
+
+_NUMBER = re.compile(r"\\(?:label|tag\*?)\{[^{}]*\}")
+
+
+def sheet_markdown(lessons: list[Page]) -> str:
+    return "\n\n".join(line for lesson in lessons for line in _section(lesson))
+
+
+def sheet_anchor(page: Page, mark: Directive) -> str:
+    """What stands in the lesson, for the sheet to link to."""
+    if _marked_formula(page, mark) is None:
+        raise AuthorError("put this on the line above a displayed formula that is not excused.")
+    return f'<span class="on-sheet" id="{_name(mark)}"></span>'
+
+
+def _section(lesson: Page) -> Iterator[str]:
+    marks = [mark for mark in lesson.all(Directive) if mark.name == "sheet"]
+    if marks:
+        yield f"## {lesson.title}"
+    for mark in marks:
+        if formula := _marked_formula(lesson, mark):
+            address = f"lessons/{lesson.path.rpartition('/')[2]}#{_name(mark)}"
+            tex = _NUMBER.sub("", formula.tex).strip()
+            yield f"[{mark.text}]({address})\n$${tex}$$\n{{ .entry }}"
+
+
+def _marked_formula(page: Page, mark: Directive) -> Formula | None:
+    formula = next((each for each in page.all(Formula) if each.start > mark.start), None)
+    excused = [excuse.target for excuse in page.all(Excuse)]
+    return formula if formula and formula.display and formula not in excused else None
+
+
+def _name(mark: Directive) -> str:
+    return "formula-" + slugify(mark.text, "-")
