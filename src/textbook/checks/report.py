@@ -55,12 +55,13 @@ def report(project: Project, pages: list[Page]) -> str:
     titles = {page: f"[{_title(page)}]({link.as_posix()})" for page, link in links.items()}
     total = count(project, course)
     claims = total.formulas + total.excused_formulas
+    share = _share(total.excused_formulas, claims)
     lines = [
-        f"The lessons and labs state {claims:,} formulas that could be false, of which "
-        f"{total.excused_formulas:,} ({_share(total.excused_formulas, claims)}) are excused.",
+        f"The lessons and labs state {claims:,} formulas that could be false. "
+        f"We excuse {total.excused_formulas:,} of them, or {share}.",
         "",
-        f"| {' | '.join(_COLUMNS)} | Share excused |",
-        "|:--" + "|--:" * len(_COLUMNS) + "|",
+        f"| {' | '.join(_COLUMNS)} |",
+        "|:--" + "|--:" * len(_COLUMNS[1:]) + "|",
         *(_row(titles[page], count(project, [page])) for page in course),
         _row("**Lessons and labs**", total),
         _row("Other pages", count(project, others)),
@@ -78,7 +79,7 @@ def _row(title: str, counts: Counts) -> str:
     excused = counts.excused_numbers + counts.excused_formulas
     cells = (counts.examples, counts.numbers, counts.formulas, counts.assumptions, excused)
     share = _share(excused, counts.numbers + counts.formulas + excused)
-    return f"| {title} | {' | '.join(f'{cell:,}' for cell in cells)} | {share} |"
+    return f"| {title} | {' | '.join(f'{cell:,}' for cell in cells)}&nbsp;({share}) |"
 
 
 def _share(part: int, whole: int) -> str:
