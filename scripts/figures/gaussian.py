@@ -1,0 +1,230 @@
+"""Figures for "Fitting a Gaussian"."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from estimation import Gaussian, covariance_matrix, mass_within, penguins
+from textbook.figures import (
+    Area,
+    Axis,
+    Bars,
+    Choice,
+    Draw,
+    Ellipse,
+    Figure,
+    Label,
+    Line,
+    Marks,
+    Panel,
+    Points,
+    Press,
+    Readout,
+    Segments,
+    Slider,
+    steps,
+)
+
+_TWO_BIRDS = {"A": (226, 51), "B": (226, 44)}
+
+
+def bell_by_hand() -> Figure:
+    """Slide and stretch a Gaussian over five flippers, in search of the highest likelihood."""
+    flippers = _gentoos()[:5, 0]
+    grid = np.linspace(195, 240, 76)
+    best = Gaussian.fit(flippers).log_likelihood(flippers)
+
+    def bell(mean: float, sd: float) -> Marks:
+        model = Gaussian(mean, sd**2)
+        heights = model.pdf(flippers)
+        return [
+            Area(grid, model.pdf(grid), colour="estimate"),
+            Segments(flippers, 0, flippers, heights, colour="data"),
+            Points(flippers, heights, colour="data", size=4),
+            Readout("your ℓ", model.log_likelihood(flippers), digits=2, colour="estimate"),
+        ]
+
+    return Figure(
+        Panel(
+            bell,
+            Readout("best possible", best, digits=2),
+            x=Axis("flipper length (mm)", 195, 240),
+            y=Axis("density", 0, 0.14, ticks=[0, 0.05, 0.1]),
+            height=210,
+        ),
+        mean=Slider("centre μ", steps(208, 226, 1), start=212, colour="estimate"),
+        sd=Slider("width σ", steps(3.2, 12, 0.4), start=4, colour="estimate"),
+    )
+
+
+def two_gentoos() -> Figure:
+    """Two made-up birds, equally far from the mean on each axis, among the real ones."""
+    return Figure(_gentoo_panel())
+
+
+def covariance_dials() -> Figure:
+    """The variances fix a box, and the correlation fixes how the ellipse lies in it."""
+    edge = 6.0
+    grid = np.linspace(-edge, edge, 97)
+    variances = steps(0.5, 4, 0.5)
+
+    def margin(variance: float) -> np.ndarray:
+        return np.asarray(3.5 * Gaussian(0, variance).pdf(grid) - edge)
+
+    def across(first: float) -> Marks:
+        return Line(grid, margin(first), colour="group1", label="x₁ alone", side="above right")
+
+    def up(second: float) -> Marks:
+        return [
+            Line(margin(second), grid, colour="group2"),
+            Label(-edge, 4.8, "x₂ alone", colour="group2", side="right"),
+        ]
+
+    def box(first: float, second: float) -> Marks:
+        corners = 2 * np.sqrt([first, second]) * [[1, 1], [-1, 1], [-1, -1], [1, -1], [1, 1]]
+        return Line(corners[:, 0], corners[:, 1], colour="grey", dash="dotted", thickness=1.5)
+
+    def ellipse(first: float, second: float, correlation: float) -> Marks:
+        matrix = _covariance(first, second, correlation)
+        return [
+            Ellipse([0, 0], matrix),
+            Readout("covariance Σ₁₂", matrix[0, 1], digits=2),
+            Readout("determinant", np.linalg.det(matrix), digits=2),
+        ]
+
+    ticks = [-4, -2, 0, 2, 4]
+    return Figure(
+        Panel(
+            across,
+            up,
+            box,
+            ellipse,
+            x=Axis("x₁", -edge, edge, ticks=ticks),
+            y=Axis("x₂", -edge, edge, ticks=ticks),
+            equal=True,
+            height=300,
+        ),
+        first=Slider("variance of x₁", variances, start=3, colour="group1"),
+        second=Slider("variance of x₂", variances, start=1.5, colour="group2"),
+        correlation=Slider("correlation ρ", steps(-0.9, 0.9, 0.1, also=[-0.99, 0.99]), start=0.7),
+    )
+
+
+def three_covariance_shapes() -> Figure:
+    """The best spherical, diagonal and full Gaussians for the Gentoos."""
+    birds = _gentoos()
+
+    def fitted(shape: str) -> Marks:
+        fit = Gaussian.fit(birds, shape)
+        return [
+            Ellipse(fit.mean, fit.covariance, colour="estimate"),
+            Readout("ℓ", fit.log_likelihood(birds), digits=1, colour="estimate"),
+            [
+                Readout(f"Δ of {name}", fit.mahalanobis(x), digits=1)
+                for name, x in _TWO_BIRDS.items()
+            ],
+        ]
+
+    return Figure(
+        _gentoo_panel(fitted),
+        shape=Choice("covariance", ["spherical", "diagonal", "full"], start="full"),
+    )
+
+
+def growing_ellipse() -> Figure:
+    """A fitted ellipse closes on the true one as points arrive."""
+    counts = range(2, 101)
+
+    @cache
+    def source(seed: int) -> tuple[Gaussian, np.ndarray]:
+        rng = np.random.default_rng(seed)
+        first, second = rng.uniform([1.5, 0.8], [5, 2.5])
+        covariance = _covariance(first, second, rng.uniform(-0.9, 0.9))
+        truth = Gaussian(rng.uniform(-0.7, 0.7, 2), covariance)
+        return truth, truth.sample(counts[-1], rng)
+
+    def sample(seed: int) -> Marks:
+        truth, points = source(seed)
+        return [
+            Points(points[:, 0], points[:, 1], colour="data", upto="n"),
+            Ellipse(truth.mean, truth.covariance, colour="truth", fill=False, legend="truth"),
+            Points(*np.ravel(truth.mean), colour="truth", shape="plus"),
+        ]
+
+    def fitted(seed: int, n: int) -> Marks:
+        truth, points = source(seed)
+        # Not `Gaussian.fit`, which refuses the flat ellipses of the first two points.
+        mean, covariance = points[:n].mean(axis=0), covariance_matrix(points[:n])
+        area = np.sqrt(abs(np.linalg.det(covariance)) / np.linalg.det(truth.covariance))
+        return [
+            Ellipse(mean, covariance, colour="estimate", legend="fit"),
+            Points(*mean, colour="estimate", shape="cross"),
+            Readout("points", n, colour="data"),
+            Readout("centre off by", np.linalg.norm(mean - truth.mean), digits=2),
+            Readout("area, fit ÷ truth", area, digits=2, colour="estimate"),
+        ]
+
+    return Figure(
+        Panel(
+            fitted,
+            sample,
+            x=Axis("x₁", -7, 7),
+            y=Axis("x₂", -5, 5),
+            equal=True,
+            height=300,
+        ),
+        n=Press(
+            {"Add a point": 1, "Add 10": 10},
+            counts,
+            printed=10,
+            done=f"That makes {counts[-1]} points. Try a new Gaussian.",
+        ),
+        seed=Draw("New Gaussian", 12),
+    )
+
+
+def mass_by_dimension() -> Figure:
+    """The share of a Gaussian within two standard deviations of its mean, by dimension."""
+    dimensions = range(1, 11)
+    shares = [100 * float(mass_within(2, d)) for d in dimensions]
+    return Figure(
+        Panel(
+            Bars(dimensions, shares, colour="truth", dash="solid"),
+            [
+                Label(d, share, f"{share:.0f}", side="above")
+                for d, share in zip(dimensions, shares, strict=True)
+            ],
+            x=Axis("dimension d", 0.4, 10.6, ticks=dimensions),
+            y=Axis("% inside the 2-sd ellipse", 0, 110, ticks=[0, 50, 100]),
+            height=180,
+        )
+    )
+
+
+def _gentoos() -> np.ndarray:
+    birds = penguins()
+    return birds.measurements("flipper_length", "bill_length").compress(
+        birds.species == "Gentoo", axis=0
+    )
+
+
+def _gentoo_panel(*behind: Callable[[str], Marks]) -> Panel:
+    return Panel(
+        *behind,
+        Points(*_gentoos().T, colour="data", opacity=0.8),
+        [
+            Points(*bird, shape="diamond", size=5, label=name, side="right")
+            for name, bird in _TWO_BIRDS.items()
+        ],
+        x=Axis("flipper length (mm)", 200, 235),
+        y=Axis("bill length (mm)", 36, 61),
+        equal=True,
+        height=280,
+    )
+
+
+def _covariance(first: float, second: float, correlation: float) -> np.ndarray:
+    """The matrix with these two variances."""
+    shared = correlation * np.sqrt(first * second)
+    return np.array([[first, shared], [shared, second]])

@@ -1,0 +1,129 @@
+"""Symbols for "Fitting a Gaussian". Every estimate is computed by `estimation`."""
+
+from typing import Any
+
+import numpy as np
+
+from estimation import Gaussian, covariance_matrix, penguins, scatter_matrix
+from textbook.formulas import derive
+from textbook.givens import Draw, Symbols
+
+
+def gentoo_colony(rng: Draw) -> Symbols:
+    """The Gentoo penguins' flipper lengths."""
+    birds = penguins()
+    return _fitted_bell(birds.flipper_length[birds.species == "Gentoo"])
+
+
+def five_flippers(rng: Draw) -> Symbols:
+    """The first five Gentoos."""
+    return _fitted_bell(gentoo_colony(rng)["x_seq"][:5])
+
+
+def any_bell(rng: Draw) -> Symbols:
+    """A few numbers, their fit, and a candidate Gaussian with mean mu and sd sigma."""
+    values = rng.normal(3, 2, rng.integers(5, 10))
+    for name in ("mu", "sigma", "x"):
+        rng.real(name, 1, 3)
+    return _fitted_bell(values) | {
+        "Normal": Gaussian,
+        "ell": lambda mu, sigma: Gaussian(mu, sigma**2).log_likelihood(values),
+    }
+
+
+def any_gaussian(rng: Draw) -> Symbols:
+    """A few points in d dimensions, their fits, and a candidate Gaussian (mu, Sigma)."""
+    d, n = rng.integer("d", 2, 3), rng.integer("n", 6, 9)
+    rng.integer("i", 1, n)
+    rng.integer("j", 1, d)
+    X = rng.normal(size=(n, d))
+    x, v, mu = rng.normal(size=(3, d))
+    fit, candidate = Gaussian.fit(X), Gaussian(mu, _any_covariance(rng, d))
+    precision = np.asarray(candidate.precision)
+    return {
+        "x": x,
+        "v": v,
+        "A": _any_covariance(rng, d),
+        "mu": mu,
+        "Lambda": precision,
+        **derive({"Lambda": precision}, Sigma=lambda Lambda: np.linalg.inv(Lambda)),
+        "sigma_seq": candidate.sd,
+        "rho": np.asarray(candidate.correlation)[0, 1],
+        "Delta": candidate.mahalanobis(x),
+        "C": _cofactors(precision),
+        "gamma_seq": np.linalg.eigvals(precision @ fit.covariance).real,
+        "x_seq": X,
+        "delta_seq": X - fit.mean,
+        "S": scatter_matrix(X),
+        "mu_hat": fit.mean,
+        "Sigma_hat": fit.covariance,
+        "sigma_hat_seq": Gaussian.fit(X, "diagonal").sd,
+        "sigma_hat": np.asarray(Gaussian.fit(X, "spherical").sd)[0],
+        "Normal": Gaussian,
+        "ell": lambda mu, Lambda: _with_precision(mu, Lambda).log_likelihood(X),
+    }
+
+
+def any_population(rng: Draw) -> Symbols:
+    """Draws from three equally likely points, so that expectations are exact, finite sums."""
+    points = rng.normal(size=(3, 2))
+    return {
+        "mu": points.mean(axis=0),
+        "Sigma": covariance_matrix(points),
+        "x_seq": points[: rng.integer("n", 2, 3)],
+        "x_law": [(point, 1 / 3) for point in points],
+        "mu_hat_rule": lambda x_seq: x_seq.mean(axis=0),
+        "S_rule": lambda x_seq: scatter_matrix(x_seq),
+        "Sigma_hat_rule": lambda x_seq: covariance_matrix(x_seq),
+    }
+
+
+def four_readings(rng: Draw) -> Symbols:
+    """Four small whole numbers, and their fit."""
+    ranges = {"first": (1, 3), "second": (4, 5), "third": (6, 8), "fourth": (9, 14)}
+    return _fitted_bell([rng.integer(name, *ends) for name, ends in ranges.items()])
+
+
+def three_points(rng: Draw) -> Symbols:
+    """The corners of a right-angled triangle whose mean has whole coordinates."""
+    right, top = (rng.pick(name, [3, 6, 9, 12, 15]) for name in ("right", "top"))
+    X = np.array([[0, 0], [right, 0], [0, top]])
+    fit = Gaussian.fit(X)
+    return {"x_seq": X, "mu_hat": fit.mean, "Sigma_hat": fit.covariance}
+
+
+def upright_gaussian(rng: Draw) -> Symbols:
+    """A point's distance from a diagonal Gaussian at the origin."""
+    variances = [rng.pick("across", [4, 9, 16]), rng.pick("up", [25, 36, 100])]
+    point = [rng.integer("right", 2, 8), rng.integer("top", 4, 15)]
+    return {"Delta": Gaussian([0, 0], variances).mahalanobis(point)}
+
+
+def _fitted_bell(values: Any) -> Symbols:
+    fit = Gaussian.fit(values)
+    return {
+        "n": len(values),
+        "x_seq": values,
+        "mu_hat": fit.mean,
+        "sigma_hat": fit.sd,
+        "S": scatter_matrix(values).item(),
+    }
+
+
+def _any_covariance(rng: Draw, d: int) -> Any:
+    root = rng.normal(size=(d, d))
+    return root @ root.T / d + np.eye(d)
+
+
+def _with_precision(mean: Any, precision: Any) -> Gaussian:
+    # A derivative nudges one entry at a time, and a Gaussian needs a symmetric matrix.
+    return Gaussian(mean, np.linalg.inv((precision + precision.T) / 2))
+
+
+def _cofactors(matrix: Any) -> Any:
+    def cofactor(row: int, column: int) -> Any:
+        minor = np.delete(np.delete(matrix, row, axis=0), column, axis=1)
+        return (-1) ** (row + column) * np.linalg.det(minor)
+
+    places = range(len(matrix))
+    return np.array([[cofactor(row, column) for column in places] for row in places])
