@@ -12,6 +12,7 @@ from estimation import (
     coin_likelihood,
     coin_log_likelihood,
     critical_value,
+    sampling_distribution,
     standard_error,
 )
 from textbook.formulas import derive
@@ -108,8 +109,9 @@ _SAMPLING: Symbols = {
     "x_law": lambda p: Bernoulli(p),
     "h_law": lambda n, p: Binomial(n, p),
     "h_domain_rule": lambda n: range(n + 1),
-    "bias_p_hat_rule": lambda n, p: Binomial(n, p).mean / n - p,
-    "MSE_p_hat_rule": lambda sd_p_hat, bias_p_hat: sd_p_hat**2 + bias_p_hat**2,
+    "bias_p_hat_rule": lambda n, p: sampling_distribution(n, p).bias,
+    "MSE_p_hat_rule": lambda n, p: sampling_distribution(n, p).mse,
+    "MSE_c": lambda c, n, p: sampling_distribution(n, p, lambda heads, tosses: c).mse,
 }
 
 _BELIEF: Symbols = {

@@ -30,7 +30,7 @@ def declared_domain(name: str, scope: Scope) -> Any:
 
 def centre_of(name: str, scope: Scope) -> float:
     """Where to look for the bulk of an integral over the whole line."""
-    value = scope[name] if name in scope else 0.0
+    value = scope.symbols.get(name, 0.0)
     return float(value) if values.is_number(value) else 0.0
 
 
@@ -88,7 +88,8 @@ def _integral(node: Node, scope: Scope) -> Any:
     domain = _domain(node, scope) or REAL_LINE
     if not isinstance(domain, tuple) or np.ndim(scope.symbols.get(name, 0)):
         raise FormulaError(f"an integral must be over one real variable, and `{name}` is not one")
-    return numerics.integral(_as_function(body, variable, scope), *domain, centre_of(name, scope))
+    low, high = domain
+    return numerics.integral(_as_function(body, variable, scope), low, high, centre_of(name, scope))
 
 
 @evaluates("derivative")
@@ -134,7 +135,10 @@ def _climb(height: Callable[[Any], Any], start: Any, onto: Callable[[Any], Any])
     def point(free: Any) -> Any:
         return values.from_python(onto(values.to_python(free)))
 
-    return point(numerics.peak_from(lambda free: height(point(free)), start))
+    best = point(numerics.peak_from(lambda free: height(point(free)), start))
+    if equal(point(best), best):  # A projection lets the search drift far off, where it stalls.
+        best = point(numerics.peak_from(lambda free: height(point(free)), best))
+    return best
 
 
 def _best_of(height: Callable[[Any], Any], candidates: list[Any], unique: bool) -> Any:

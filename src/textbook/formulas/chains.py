@@ -8,14 +8,14 @@ import numpy as np
 
 from textbook.formulas.errors import FormulaError, MissingSymbolError
 from textbook.formulas.evaluate import evaluate
-from textbook.formulas.factors import factors_of
+from textbook.formulas.factors import Factor, factors_of
 from textbook.formulas.links import Link, signed
 from textbook.formulas.meaning import Reader
 from textbook.formulas.parser import parse
 from textbook.formulas.scope import Scope
 from textbook.formulas.statements import Chain, split
 from textbook.formulas.tokens import Token
-from textbook.formulas.tree import Node, symbol
+from textbook.formulas.tree import Node, builtin, symbol
 
 
 @contextmanager
@@ -51,20 +51,25 @@ def links_of(chain: Chain, reader: Reader, limit: Link | None = None) -> list[Li
     return links
 
 
-def variable_of_proportion(links: list[Link], scope: Scope) -> str:
-    """The first continuous symbol among the arguments of the quantity that the chain is about."""
-    left = links[0].left
-    names = left.symbols()[left.kind == "call" :]
-    for name in (source for name in names for source in scope.inputs(name) or [name]):
-        if name in scope and np.asarray(scope.uncalled(name)).dtype.kind == "f":
-            return name
+def variable_of_proportion(first: Link, link: Link, scope: Scope) -> str:
+    """An argument of what the chain is about that the right side uses: a real one if possible."""
+    names = first.left.symbols()
+    arguments = [*names[1:], *scope.inputs(names[0])] if first.left.kind == "call" else names
+    sources = [source for name in arguments for source in scope.inputs(name) or [name]]
+    used = scope.reach(link.right.symbols())
+    for kind in ("f", "i"):
+        for name in sources:
+            if name in used and np.asarray(scope.uncalled(name)).dtype.kind == kind:
+                return name
     raise FormulaError(
         'it is unclear in which symbol this is proportional. Name it in the given: varying = "p"',
-        links[0].offset,
+        link.offset,
     )
 
 
 def read_side(tokens: list[Token], reader: Reader) -> Node:
+    if not tokens:
+        raise FormulaError("a relation lacks one of its sides")
     with located(tokens[0].offset):
         return reader.read(parse(tokens))
 
@@ -113,11 +118,21 @@ def _define(name: list[Token], sign: Token, body: list[Token], reader: Reader) -
         defined = read_side(name, reader)
         evaluate(defined, reader.scope)
     except MissingSymbolError:
-        head, *brackets = factors_of(parse(name)) or [None]
-        if head is not None:
-            with located(sign.offset):
-                variables = reader.items(brackets[0].atom.parts[0]) if brackets else []
-                key = reader.term([head]).symbols()[0]
-            reader.defined[key] = (variables, meaning)
+        with located(sign.offset):
+            _remember(factors_of(parse(name)), meaning, reader)
         return []
     return [Link(defined, "=", meaning, sign.offset)]
+
+
+def _remember(name: list[Factor], meaning: Node, reader: Reader) -> None:
+    """A symbol or a function can be used later. Anything else, such as P(A | B), cannot."""
+    arguments = name[1].atom.parts[0] if name[1:] and name[1].is_bracketed else Node("items")
+    if len(name) != 1 + bool(arguments.parts) or set(arguments.text.split()) - {","}:
+        return
+    head = reader.term(name[:1])
+    if head.kind == "symbol":
+        reader.defined[head.text] = (reader.items(arguments), meaning)
+    elif head.text == "power":
+        base, exponent = head.parts
+        root = builtin("power", meaning, builtin("divide", Node("number", text="1"), exponent))
+        reader.defined[base.text] = ([], root)

@@ -215,6 +215,11 @@ def _list(node: Node, scope: Scope) -> list[Any]:
     return evaluate_all(node.parts, scope)
 
 
+@evaluates("run", "dots")
+def _stray_dots(node: Node, scope: Scope) -> Any:
+    raise FormulaError("dots belong in a sum, a product or a bracketed list")
+
+
 @evaluates("matrix")
 def _matrix(node: Node, scope: Scope) -> Any:
     return np.array([evaluate_all(row.parts, scope) for row in node.parts], dtype=float)

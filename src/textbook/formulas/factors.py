@@ -48,5 +48,9 @@ def factors_of(written: Node) -> list[Factor]:
 
 def spelling(written: Node) -> str:
     """A script as part of a Python name: `MAP`, `0`, `n_plus_1`."""
+    return _spelt(written).strip("_")
+
+
+def _spelt(written: Node) -> str:
     own = written.text if written.kind in ("name", "number") else _SIGN_WORDS.get(written.text, "")
-    return own + "".join(map(spelling, written.parts))
+    return own + "".join(map(_spelt, written.parts))

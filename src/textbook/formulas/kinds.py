@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from enum import Enum
 
-from textbook.formulas.statements import Statement, read_statements
+from textbook.formulas.statements import Chain, Statement, read_statements
 from textbook.formulas.tokens import Token
 
 
@@ -23,6 +23,7 @@ _ITEM = rf"({_LETTER}|{_NUMBER})"
 _LIST = rf"{_ITEM}(,{_ITEM})*"
 _PLAIN = re.compile(rf"{_LIST}|\({_LIST}\)")
 _SET = re.compile(rf"(R|{_LETTER}|\(({_ITEM}|a[+-]1)(,({_ITEM}|a[+-]1))*\))(\^\{{[a1*]+\}})?")
+_SETTING = re.compile(r"a=F(_\{F\})?")  # As in "at p = p̂", which names a point.
 _FAMILY = re.compile(rf"[Fa](\({_LIST}\))?")
 _RIGHT_SIDES = {"in": _SET, "notin": _SET, "subset": _SET, "subseteq": _SET, "sim": _FAMILY}
 
@@ -43,10 +44,16 @@ def kind_of_statement(statement: Statement) -> Kind:
         return Kind.DEFINITION if defines and with_proviso else Kind.CLAIM
     if defines:
         return Kind.DEFINITION
+    return Kind.CONDITION if is_condition(chain) else Kind.CLAIM
+
+
+def is_condition(chain: Chain) -> bool:
+    relations = [relation.value for relation in chain.relations]
     outlines = [_outline(side) for side in chain.sides]
-    if all(map(_is_bare, outlines, relations, outlines[1:])):
-        return Kind.CONDITION
-    return Kind.CLAIM
+    if relations == ["="] and _SETTING.fullmatch("=".join(outlines)):
+        variable, estimate = (side[0].value for side in chain.sides)
+        return estimate.startswith(f"{variable}_hat")
+    return bool(relations) and all(map(_is_bare, outlines, relations, outlines[1:]))
 
 
 def _is_bare(left: str, relation: str, right: str) -> bool:

@@ -143,7 +143,7 @@ def _noise(side: Node, value: Any, scope: Scope) -> float:
     noise = 0.0
     if side.contains(*_SEARCHES):
         return noise
-    with suppress(UndefinedError, TypeError):
+    with suppress(UndefinedError, TypeError, FloatingPointError):
         for seed in range(2):
             noise = max(noise, float(np.abs(evaluate(side, scope.jittered(seed)) - value).max()))
     return _NOISE_MARGIN * noise if math.isfinite(noise) else 0.0
@@ -153,6 +153,8 @@ def _other_values(name: str, scope: Scope) -> list[Any]:
     domain = declared_domain(name, scope)
     if isinstance(domain, range | list):
         return list(domain)
+    if isinstance(scope[name], int):
+        return [scope[name] * times for times in (1, 2, 3, 5)]
     value = np.asarray(scope[name], dtype=float)
     if value.ndim == 1:  # Mixing a vector with its own rotation keeps its sum.
         return [value + share * (np.roll(value, 1) - value) for share in (0, 0.2, 0.45, 0.7)]

@@ -20,6 +20,7 @@ _CONSTANTS = {
     "e": Node("number", text=repr(math.e)),
     "pi": Node("number", text=repr(math.pi)),
     "I": builtin("identity", symbol("d")),
+    "I_d": builtin("identity", symbol("d")),
     "reals": Node("list", (negated(INFINITY), INFINITY), "( )"),
 }
 _SIGNS = {"-": "negative", "pm": "pm"}
@@ -78,7 +79,7 @@ class Reader:
             if rest[0].name in ("/", "cdot", "evaluated_at"):
                 self._join(rest.pop(0), parts, rest)
             else:
-                if parts and parts[-1].kind == rest[0].atom.kind == "number":
+                if parts and parts[-1].kind == "number" and _is_numerals(rest[0].atom):
                     raise FormulaError(r"two numerals stand side by side. Put \cdot between them")
                 parts.append(self._next(rest))
         return _product(parts)
@@ -140,16 +141,14 @@ class Reader:
         """The symbol, having absorbed the scripts that are part of its name; and what is left."""
         name, above, below = head.name, head.script("^"), head.script("_")
         label = factors_of(above) if above else []
-        is_label = len(label) == 1 and (label[0].is_bracketed or len(label[0].name) > 1)
-        suffix = f"_{spelling(above)}" if above and is_label else ""
-        if head.scripts[-1:] == (Node("mark", text="'"),) and not is_function(self.given(name)):
+        suffix = ""
+        if Node("mark", text="'") in head.scripts and not is_function(self.given(name)):
             suffix, head = "_prime", head.without("'")
-        elif suffix == "_star" or (suffix and self._exists(name + suffix)):
-            head = head.without("^")
-        elif not (below and self._exists(f"{name}_{spelling(below)}{suffix}") and suffix):
-            suffix = ""
-        else:
-            head = head.without("^")
+        elif above and len(label) == 1 and (label[0].is_bracketed or len(label[0].name) > 1):
+            stems = [name, f"{name}_{spelling(below)}"] if below else [name]
+            word = spelling(above)
+            if word == "star" or any(self._exists(f"{stem}_{word}") for stem in stems):
+                suffix, head = f"_{word}", head.without("^")
         if below is None:
             return symbol(name + suffix), head
         flat = f"{name}_{spelling(below)}{suffix}"
@@ -227,13 +226,8 @@ class Reader:
             return self._primed(head, before + after, primes)
         if callable(function) and not after:
             return Node("call", (head, *before))
-        is_event = name == "P" and not after and before[0].kind == "chain"
-        is_event = is_event and f"{before[0].symbols()[0].removesuffix('_seq')}_law" in self.scope
-        if (
-            head.kind == "symbol"
-            and not is_event
-            and (found := look_up(name, before, after, self.scope))
-        ):
+        is_event = name == "P" and not after and self._is_event(before[0])
+        if not is_event and (found := look_up(name, before, after, self.scope)):
             return found
         if isinstance(function, type):
             point = before[0] if len(before) == 1 else Node("list", tuple(before))
@@ -241,12 +235,7 @@ class Reader:
         if callable(function):
             return Node("call", (head, *before, *after))
         if name in self.defined and self.defined[name][0]:
-            variables, body = self.defined[name]
-            if len(variables) != len(before + after):
-                raise FormulaError(f"`{name}` was defined with {len(variables)} arguments")
-            return where(
-                body, *(x for pair in zip(variables, before + after, strict=True) for x in pair)
-            )
+            return _applied(*self.defined[name], before + after)
         if name in _RANDOM and name not in self.scope:
             subject = Node("list", tuple(before))
             return Node(name, (subject, Node("list", tuple(after))))
@@ -256,6 +245,11 @@ class Reader:
             slots = ["_".join(x.symbols()[0] for x in xs if x.symbols()) for xs in (before, after)]
             raise MissingSymbolError(f"the given does not supply `{name}_{'_given_'.join(slots)}`")
         return None
+
+    def _is_event(self, node: Node) -> bool:
+        """P(h = 9) is found from the law of h, even if the given has a P(h) of its own."""
+        laws = (f"{name.removesuffix('_seq')}_law" for name in node.symbols())
+        return node.kind == "chain" and any(law in self.scope for law in laws)
 
     def _primed(self, head: Node, arguments: list[Node], primes: int) -> Node:
         function = self.given(head.text)
@@ -286,6 +280,19 @@ class Reader:
         if not conditions or any(test.kind != "chain" for test in tests):
             raise FormulaError(r"each case needs a condition, or \text{otherwise}")
         return Node("list", (self.read(value), *tests))
+
+
+def _is_numerals(atom: Node) -> bool:
+    """A numeral, or a fraction of two, which after another could be read as in 2½."""
+    is_fraction = atom.text == "frac" and all(spelling(part).isdigit() for part in atom.parts)
+    return atom.kind == "number" or is_fraction
+
+
+def _applied(variables: list[Node], body: Node, arguments: list[Node]) -> Node:
+    if len(variables) != len(arguments):
+        raise FormulaError(f"this function was defined with {len(variables)} arguments")
+    changes = [pair for pair in zip(variables, arguments, strict=True) if pair[0] != pair[1]]
+    return where(body, *(part for change in changes for part in change))
 
 
 def _product(parts: list[Node]) -> Node:

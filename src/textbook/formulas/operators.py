@@ -20,6 +20,11 @@ def read_operator(reader: "Reader", head: Factor, rest: list[Factor]) -> Node | 
     """The meaning of `head` if it is an operator. What it acts on is taken out of `rest`."""
     if head.name == "arg" and rest:
         head = Factor(Node("name", text=f"arg{rest[0].name}"), rest.pop(0).scripts)
+    if head.name == "count" and rest and rest[0].atom.text == "{ }":
+        variable, *tests = reader.items(rest.pop(0).atom.parts[0])
+        if not tests or any(test.kind != "chain" for test in tests):
+            raise FormulaError(r"write a count as \#\{i : x_i = 1\}")
+        return Node("sum", (Node("product", tuple(tests)), variable, _UNWRITTEN))
     if head.name == "int":
         return _integral(reader, head, rest)
     if head.name in RANGING and head.scripts:

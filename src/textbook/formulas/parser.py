@@ -14,7 +14,7 @@ _CASE_WORDS = ("if", "for", "when")
 
 
 def parse(tokens: list[Token]) -> Node:
-    session = _parser().parse_interactive()
+    session: Any = _parser().parse_interactive()
     token = tokens[0]
     try:
         for token in _for_grammar(tokens):

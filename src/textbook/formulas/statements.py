@@ -25,6 +25,7 @@ class Statement:
 
     chains: list[Chain]
     arrows: list[Token]
+    offset: int
 
 
 def read_statements(tex: str, macros: Mapping[str, str]) -> list[Statement]:
@@ -89,17 +90,17 @@ def _split_off_reasons(row: list[Token]) -> list[list[Token]]:
     for position, (token, outermost) in enumerate(_with_depth(row)):
         if outermost and token.type == "TEXT" and not _is_symbol(previous, row[position + 1 :]):
             in_margin = previous.value == "&&" or len(parts) > 1
+            has_maths = bool(_trimmed(parts[-1], "GAP"))
             if token.value in _CONNECTIVES and not in_margin:
                 parts[-1].append(token._replace(type="AND"))
-            elif token.value in (*_PROVISOS, "as") and parts[-1] and not in_margin:
+            elif token.value in (*_PROVISOS, "as") and has_maths and not in_margin:
                 arrow = "as" if token.value == "as" else "impliedby"
                 parts[-1].append(Token("ARROW", arrow, token.offset))
             else:
                 parts.append([])
-        elif outermost and token.value == "&&":
-            parts[-1].append(token._replace(type="GAP"))
-        elif not (outermost and token.type == "CELL"):
-            parts[-1].append(token)
+        else:
+            is_gap = outermost and token.type == "CELL"
+            parts[-1].append(token._replace(type="GAP") if is_gap else token)
         previous = token
     return [_trimmed(parts[0], "GAP"), *parts[1:]]
 
@@ -145,4 +146,4 @@ def _statement(sentence: list[Token]) -> Statement:
     for clause in clauses:
         sides, relations = split(clause, "RELATION")
         chains.append(Chain([_trimmed(side, "SEPARATOR", "STOP") for side in sides], relations))
-    return Statement(chains, arrows)
+    return Statement(chains, arrows, sentence[0].offset)

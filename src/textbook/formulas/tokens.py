@@ -26,7 +26,7 @@ _COMMANDS = {
     **_table("LETTER", r"\phi~\varphi \omega \ell \Delta \Theta \Lambda \Pi \Sigma \Phi \Psi"),
     **_table("LETTER", r"\Omega \Gamma"),
     **_table("NAME", r"\log~\ln \exp \det \sin \cos \sum \prod \int \lim \max~\sup \min~\inf"),
-    **_table("NAME", r"\arg \partial \nabla P~\Pr \top~\intercal star~\star~\ast~*"),
+    **_table("NAME", r"count~\# \arg \partial \nabla P~\Pr \top~\intercal star~\star~\ast~*"),
     **_table("NUMBER", r"inf~\infty"),
     **_table("RELATION", r"= <~\lt >~\gt <=~\le~\leq~\leqslant >=~\ge~\geq~\geqslant !=~\ne~\neq"),
     **_table("RELATION", r"\approx \propto \sim \in \notin \to~\rightarrow~\longrightarrow"),
@@ -137,8 +137,9 @@ class _Reader:
         if style.text in _UPRIGHT:
             name = "top" if (style.text, spelling) == (r"\mathsf", "T") else python_name(spelling)
             return [Token("NAME", name, style.offset)]
-        if len(inside) != 1 and [token.value for token in inside[1:2]] != ["_"]:
-            return [Token("UNKNOWN", f"{style.text} over more than one symbol", style.offset)]
+        is_one = len(inside) == 1 or [token.value for token in inside[1:2]] == ["_"]
+        if not is_one or not inside[0].value.isidentifier():
+            return [Token("UNKNOWN", f"{style.text} over anything but one symbol", style.offset)]
         name = f"{inside[0].value}_{_ACCENTS[style.text][1]}"
         return [Token("NAME", _SPECIAL_NAMES.get(name, name), style.offset), *inside[1:]]
 

@@ -41,7 +41,7 @@ def is_vector(value: Any) -> bool:
 def whole(value: Any) -> int:
     if not is_number(value) or not math.isfinite(value) or abs(value - round(value)) > 1e-9:
         raise FormulaError(f"a whole number is needed, not {show(value)}")
-    return int(round(value))
+    return round(float(value))
 
 
 def show(value: Any) -> str:
