@@ -1,5 +1,6 @@
 """Statistical estimation, written to be read."""
 
+from estimation.accuracy import kernel_error, mean_kernel_estimate, total_variation
 from estimation.bernoulli import Bernoulli, count_tosses, running_fraction
 from estimation.beta import Beta
 from estimation.beta_binomial import BetaBinomial
@@ -85,6 +86,7 @@ __all__ = [
     "euro_coin",
     "fitted_mass_within",
     "hold_out",
+    "kernel_error",
     "kmeans",
     "leave_one_out_bandwidth",
     "leave_one_out_log_likelihood",
@@ -92,6 +94,7 @@ __all__ = [
     "log_bayes_factor",
     "m_step",
     "mass_within",
+    "mean_kernel_estimate",
     "nearest_center",
     "p_value",
     "paris_births",
@@ -106,6 +109,7 @@ __all__ = [
     "spread_rounded",
     "standard_error",
     "standardize",
+    "total_variation",
     "twelve_tosses",
     "within_cluster_sum_of_squares",
 ]

@@ -1,0 +1,296 @@
+"""Figures for "Non-parametric densities"."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from estimation import (
+    Gaussian,
+    GaussianMixture,
+    Histogram,
+    KernelDensity,
+    NeighborDensity,
+    kernel_error,
+    leave_one_out_log_likelihood,
+    mean_kernel_estimate,
+    penguins,
+    spread_rounded,
+)
+from textbook.figures import (
+    Area,
+    Axis,
+    Band,
+    Bars,
+    Choice,
+    Figure,
+    Label,
+    Line,
+    Marks,
+    Panel,
+    Points,
+    Readout,
+    Rule,
+    Segments,
+    Slider,
+    Steps,
+    number,
+    steps,
+)
+
+_FLIPPERS = Axis("flipper length (mm)", 165, 240, ticks=range(170, 241, 10))
+_SHORT_FLIPPERS = Axis("flipper length (mm)", 170, 206, ticks=range(170, 206, 5))
+
+
+def _five_birds() -> np.ndarray:
+    return penguins().flipper_length[:5]
+
+
+def _spread_flippers() -> np.ndarray:
+    return spread_rounded(penguins().flipper_length, 1, rng=0)
+
+
+def _per_mm(top: float, tick: float) -> Axis:
+    return Axis("density (per mm)", 0, top, ticks=steps(0, top // tick * tick, tick))
+
+
+def _in_mm(length: float) -> str:
+    return f"{length:g} mm"
+
+
+def flippers_against_a_bell() -> Figure:
+    """The fitted Gaussian peaks beside the data's valley."""
+    flippers = penguins().flipper_length
+    lengths, counts = np.unique(flippers, return_counts=True)
+    grid = np.linspace(_FLIPPERS.low, _FLIPPERS.high, 101)
+    expected = len(flippers) * Gaussian.fit(flippers).pdf(grid)
+    return Figure(
+        Panel(
+            Band(x=(199.5, 209.5), colour="grey"),
+            Bars(lengths, counts, colour="data"),
+            Line(
+                grid, expected, colour="estimate", label="Gaussian", label_at=177, side="above left"
+            ),
+            Label(204.5, 21, "200 to\n209", side="centre"),
+            x=_FLIPPERS,
+            y=Axis("birds", 0, 24, ticks=[0, 10, 20]),
+            height=220,
+        )
+    )
+
+
+def shifted_bins() -> Figure:
+    """The same five birds and the same bin width give two different shapes."""
+
+    def panel(origin: int) -> Panel:
+        histogram = Histogram.with_width(_five_birds(), 10, origin)
+        return Panel(
+            Bars(
+                histogram.edges[:-1] + 5,
+                histogram.heights,
+                width=9.8,
+                colour="estimate",
+                opacity=0.35,
+            ),
+            Points(_five_birds(), 0.005, colour="data", size=4),
+            x=_SHORT_FLIPPERS,
+            y=_per_mm(0.07, 0.02),
+            title=f"Bins start at {origin}",
+            height=150,
+        )
+
+    return Figure([panel(178), panel(174)])
+
+
+def five_bumps() -> Figure:
+    """A kernel estimate is the sum of one small bump for each bird."""
+    birds = _five_birds()
+    grid = np.linspace(_SHORT_FLIPPERS.low, _SHORT_FLIPPERS.high, 145)
+
+    def bumps(b: float) -> Iterator[Marks]:
+        total = KernelDensity.fit(birds, b).pdf(grid)
+        yield Area(grid, total, colour="estimate", label="their sum")
+        for bird in birds:
+            yield Line(
+                grid, Gaussian(bird, b**2).pdf(grid) / len(birds), colour="data", thickness=1
+            )
+
+    return Figure(
+        Panel(
+            bumps,
+            Points(birds, 0, colour="data", size=4),
+            x=_SHORT_FLIPPERS,
+            y=_per_mm(0.11, 0.05),
+            height=200,
+        ),
+        b=Slider("bandwidth b", steps(0.8, 6, 0.1), start=2, colour="estimate", text=_in_mm),
+    )
+
+
+def growing_window() -> Figure:
+    """The window round x stretches until it holds two birds."""
+    birds = _five_birds()
+    model = NeighborDensity.fit(birds, 2)
+    grid = np.linspace(_SHORT_FLIPPERS.low, _SHORT_FLIPPERS.high, 289)
+
+    def window(x: float) -> Marks:
+        radius, height = float(model.radius(x)), float(model.pdf(x))
+        return [
+            Band(x=(x - radius, x + radius), y=(0, height), colour="estimate"),
+            Segments(x, 0, x, height, colour="estimate", thickness=1),
+            Points(x, height, colour="estimate"),
+            Readout("width V", _in_mm(2 * radius)),
+            Readout("2 / (5V)", height, colour="estimate"),
+        ]
+
+    return Figure(
+        Panel(
+            window,
+            Line(grid, model.pdf(grid), colour="estimate"),
+            Points(birds, 0, colour="data", size=4),
+            x=_SHORT_FLIPPERS,
+            y=_per_mm(0.22, 0.1),
+            height=200,
+        ),
+        x=Slider("x", steps(171, 205, 0.5), start=185, colour="estimate", text=_in_mm),
+    )
+
+
+def three_smoothers() -> Figure:
+    """The three estimates of the flipper lengths, each with its own smoothing."""
+    flippers = _spread_flippers()
+    grid = np.linspace(_FLIPPERS.low, _FLIPPERS.high, 376)
+
+    def histogram(width: float) -> Marks:
+        fit = Histogram.with_width(flippers, width, origin=169.5)
+        return Steps(fit.edges, fit.heights, colour="estimate")
+
+    def kernel(b: float) -> Marks:
+        return Area(grid, KernelDensity.fit(flippers, b).pdf(grid), colour="rival")
+
+    def neighbours(q: int) -> Marks:
+        return Area(grid, NeighborDensity.fit(flippers, q).pdf(grid), colour="rival2")
+
+    y = Axis("", 0, 0.06, ticks=[0, 0.05])
+    bare = (_FLIPPERS.low, _FLIPPERS.high)
+    bandwidths = [0.3, 0.4, 0.5, 0.7, 1, 1.3, 1.6, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 10, 12, 15]
+    counts = [2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 60, 80, 100, 125, 150, 200, 250, 300]
+    return Figure(
+        Panel(
+            histogram,
+            Label(240, 0.048, "histogram", colour="estimate", side="left"),
+            x=bare,
+            y=y,
+            height=105,
+        ),
+        Panel(
+            kernel,
+            Label(240, 0.048, "kernel", colour="rival", side="left"),
+            x=bare,
+            y=y,
+            height=105,
+        ),
+        Panel(
+            neighbours,
+            Label(240, 0.048, "neighbours", colour="rival2", side="left"),
+            x=_FLIPPERS,
+            y=y,
+            height=105,
+        ),
+        width=Slider(
+            "bin width", [0.5, *range(1, 21), 25, 30], start=5, colour="estimate", text=_in_mm
+        ),
+        b=Slider("bandwidth", bandwidths, start=2.5, colour="rival", text=_in_mm),
+        q=Slider("neighbours", counts, start=50, colour="rival2"),
+    )
+
+
+def blur_against_noise() -> Figure:
+    """Kernel estimates from repeated samples of a known truth, and their exact error."""
+    truth = GaussianMixture([0.6, 0.4], [Gaussian(191, 6.5**2), Gaussian(216, 7**2)])
+    n, grid = 100, np.linspace(_FLIPPERS.low, _FLIPPERS.high, 151)
+    samples = [truth.sample(n, rng=seed) for seed in range(10)]
+    bandwidths = [0.6, 0.8, 1, 1.3, 1.6, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 10, 12]
+    squared_bias, variance = np.transpose([kernel_error(truth, n, b) for b in bandwidths])
+    total = squared_bias + variance
+
+    def estimates(b: float) -> Iterator[Marks]:
+        for sample in samples:
+            curve = KernelDensity.fit(sample, b).pdf(grid)
+            yield Line(grid, curve, colour="estimate", thickness=1, opacity=0.3)
+        average = mean_kernel_estimate(truth, b).pdf(grid)
+        yield Line(grid, average, colour="estimate", thickness=3, legend="average estimate")
+
+    def marker(b: float) -> Marks:
+        place = bandwidths.index(b)
+        return [
+            Points(b, total[place]),
+            Readout("squared bias", squared_bias[place], digits=4, colour="rival"),
+            Readout("variance", variance[place], digits=4, colour="rival2"),
+        ]
+
+    return Figure(
+        Panel(
+            estimates,
+            Line(grid, truth.pdf(grid), colour="truth", legend="truth"),
+            x=_FLIPPERS,
+            y=_per_mm(0.065, 0.02),
+            height=200,
+        ),
+        Panel(
+            Line(bandwidths, total, colour="grey", thickness=5, opacity=0.5, legend="total"),
+            Line(bandwidths, squared_bias, colour="rival", dash="dashed", legend="squared bias"),
+            Line(bandwidths, variance, colour="rival2", dash="dotted", legend="variance"),
+            marker,
+            x=Axis("bandwidth b (mm, log scale)", 0.5, 13, log=True, ticks=[0.5, 1, 2, 5, 10]),
+            y=Axis("error", 0, 0.005, ticks=[0, 0.002, 0.004]),
+            height=130,
+        ),
+        b=Slider("bandwidth b", bandwidths, start=1, colour="estimate", text=_in_mm),
+    )
+
+
+def flipper_comb() -> Figure:
+    """Leave-one-out likelihood prefers a comb until the ties are spread."""
+    data = {"as recorded": penguins().flipper_length, "spread": _spread_flippers()}
+    bandwidths = [0.15, 0.17, 0.19, 0.22, 0.26, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8, 1, 1.3, 1.6, 2]
+    bandwidths += [2.5, 3, 3.7, 4.4, 5.5, 7, 8.5, 10]
+
+    @cache
+    def scores(lengths: str) -> list[float]:
+        return [leave_one_out_log_likelihood(data[lengths], b, keep_ties=True) for b in bandwidths]
+
+    def estimate(lengths: str, b: float) -> Marks:
+        # A comb needs several points to each tooth.
+        grid = np.arange(_FLIPPERS.low, _FLIPPERS.high + 0.1, 0.125 if b < 0.6 else 0.5)
+        curve = KernelDensity.fit(data[lengths], b).pdf(grid)
+        return Area(grid, curve, colour="estimate", thickness=1.5)
+
+    def curve(lengths: str) -> Marks:
+        best = bandwidths[np.argmax(scores(lengths))]
+        return [
+            Rule(x=best, colour="grey", dash="dotted", label="best"),
+            Line(bandwidths, scores(lengths)),
+        ]
+
+    def marker(lengths: str, b: float) -> Marks:
+        score = scores(lengths)[bandwidths.index(b)]
+        return [
+            Points(b, score, colour="estimate"),
+            Readout("leave-one-out score", number(score, 1)),
+        ]
+
+    return Figure(
+        Panel(estimate, x=_FLIPPERS, y=_per_mm(0.125, 0.05), height=180),
+        Panel(
+            curve,
+            marker,
+            x=Axis(
+                "bandwidth b (mm, log scale)", 0.14, 11, log=True, ticks=[0.2, 0.5, 1, 2, 5, 10]
+            ),
+            y=Axis("score", -1410, -1280, ticks=[-1400, -1350, -1300]),
+            height=140,
+        ),
+        lengths=Choice("lengths", list(data)),
+        b=Slider("bandwidth b", bandwidths, start=0.22, colour="estimate", text=_in_mm),
+    )

@@ -1,0 +1,142 @@
+"""Symbols for "Non-parametric densities"."""
+
+from functools import cache
+
+import numpy as np
+from scipy.optimize import brentq
+
+from estimation import (
+    Binomial,
+    Gaussian,
+    Histogram,
+    KernelDensity,
+    NeighborDensity,
+    ball_volume,
+    leave_one_out_bandwidth,
+    leave_one_out_log_likelihood,
+    penguins,
+)
+from textbook.givens import Draw, Symbols
+
+
+@cache
+def _comb_bandwidth() -> float:
+    return float(leave_one_out_bandwidth(penguins().flipper_length, keep_ties=True))
+
+
+def flipper_facts(rng: Draw) -> Symbols:
+    """The recorded flipper lengths. A range of them includes both its ends."""
+    flippers = penguins().flipper_length
+    bell = Gaussian.fit(flippers)
+    values, ties = np.unique(flippers, return_counts=True)
+    return {
+        "n": len(flippers),
+        "bell": bell,
+        "values": values,
+        "ties": ties,
+        "near": (200, 209),
+        "far": (210, 219),
+        "count": lambda low, high: np.sum((low <= flippers) & (flippers <= high)),
+        "expected": lambda low, high: len(flippers) * np.diff(bell.cdf([low - 0.5, high + 0.5])),
+        "scott": KernelDensity.fit(flippers, "scott").bandwidth,
+        "silverman": KernelDensity.fit(flippers, "silverman").bandwidth,
+        "comb": _comb_bandwidth(),
+    }
+
+
+def _neighbour_symbols(model: NeighborDensity, x: float) -> Symbols:
+    return {
+        "n": len(model.data),
+        "V": ball_volume(model.radius(x), 1),
+        "height": model.pdf(x),
+        "f_hat": lambda x: model.pdf(x),
+    }
+
+
+def any_window(rng: Draw) -> Symbols:
+    """The window round x that holds q of n random observations."""
+    data = rng.normal(size=rng.integer("n", 8, 20))
+    model = NeighborDensity.fit(data, rng.integer("q", 2, 7))
+    return _neighbour_symbols(model, rng.real("x", -1, 1))
+
+
+def first_five_birds(rng: Draw) -> Symbols:
+    """The first five birds, and the window round x that holds q of them."""
+    five = penguins().flipper_length[:5]
+    model = NeighborDensity.fit(five, rng.integer("q", 3, 4))
+    return _neighbour_symbols(model, rng.integer("x", 180, 198)) | {"five": five}
+
+
+def neighbour_tail(rng: Draw) -> Symbols:
+    """Points u and v beyond all the data, whose qth largest is a."""
+    data = np.sort(rng.uniform(0, 3, rng.integer("n", 8, 20)))
+    rng.real("u", 4, 6)
+    rng.real("v", 7, 20)
+    model = NeighborDensity.fit(data, q := rng.integer("q", 2, 7))
+    return {"a": data[-q], "f_hat": lambda x: model.pdf(x)}
+
+
+def any_kernel_estimate(rng: Draw) -> Symbols:
+    """A kernel estimate of bandwidth b, and the estimates that each leave one observation out."""
+    data = rng.normal(0, 2, rng.integer("n", 4, 7))
+    rng.real("b", 0.3, 1.5)
+    rng.real("x", -2, 2)
+    rng.integer("i", 1, len(data))
+    return {
+        "x_seq": data,
+        "Normal": Gaussian,
+        "f_hat": lambda x, b: KernelDensity.fit(data, b).pdf(x),
+        "f_hat_minus_i": lambda x, i, b: KernelDensity.fit(np.delete(data, i - 1), b).pdf(x),
+        "ell_LOO": lambda b: leave_one_out_log_likelihood(data, b, keep_ties=True),
+    }
+
+
+def _two_bins(q: int, n: int, b: float) -> Histogram:
+    """The first runs from 0 to b and holds q of the n observations."""
+    return Histogram(b * np.arange(3.0), np.array([q, n - q]))
+
+
+def any_bin(rng: Draw) -> Symbols:
+    """A bin of width b and probability p, which catches a random count q of n observations."""
+    n = rng.integer("n", 4, 9)
+    rng.integer("q", 1, n)
+    rng.real("p", 0.1, 0.6)
+    rng.real("x", 0, rng.real("b", 1.5, 5))
+    return {
+        "q_law": lambda n, p: Binomial(n, p),
+        "q_domain": range(n + 1),
+        "f_hat": lambda x, q, n, b: _two_bins(q, n, b).pdf(x),
+    }
+
+
+def one_bar(rng: Draw) -> Symbols:
+    """A bin of width b that holds q of n observations."""
+    q, n = rng.pick("q", [10, 20, 30, 40, 60]), rng.pick("n", [200, 250, 400, 500])
+    return {"height": _two_bins(q, n, rng.pick("b", [2, 4, 5, 10])).heights[0]}
+
+
+def any_scott(rng: Draw) -> Symbols:
+    """Scott's bandwidth for n observations with sample standard deviation s."""
+    data = np.arange(rng.pick("n", [50, 100, 200, 400, 1000]))
+    return {"b": KernelDensity.fit(data / data.std(ddof=1) * rng.integer("s", 6, 20)).bandwidth}
+
+
+def cube_of_neighbours(rng: Draw) -> Symbols:
+    """The side of the cube that holds a share of a unit cube's volume."""
+    share, dimensions = rng.pick("share", [0.01, 0.05, 0.1, 0.2]), np.array([1, 2, 4, 10, 100])
+    return {
+        "side": share ** (1 / rng.pick("d", [3, 5, 6, 8, 20])),
+        "dimensions": dimensions,
+        "sides": share ** (1 / dimensions),
+    }
+
+
+def error_balance(rng: Draw) -> Symbols:
+    """The bandwidth that makes Ab⁴ + B/(nb) least, found by search."""
+    A, B, n = rng.real("A", 0.5, 3), rng.real("B", 0.5, 3), rng.integer("n", 5, 50)
+
+    def slope(b: float) -> float:
+        nudged = complex(b, 1e-20)  # a complex step differentiates without rounding error
+        return (A * nudged**4 + B / (n * nudged)).imag
+
+    return {"b_star": brentq(slope, 0.01, 10, xtol=1e-14)}
