@@ -1,0 +1,291 @@
+"""Figures for "Mixtures and EM"."""
+
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from estimation import (
+    Gaussian,
+    GaussianMixture,
+    Histogram,
+    e_step,
+    em_lower_bound,
+    em_steps,
+    m_step,
+    penguins,
+)
+from textbook.figures import (
+    GROUPS,
+    Area,
+    Axis,
+    Choice,
+    Ellipse,
+    Figure,
+    Line,
+    Marks,
+    Panel,
+    Points,
+    Readout,
+    Rule,
+    Segments,
+    Slider,
+    Step,
+    Steps,
+)
+
+EM_ROUNDS = 40
+EM_STARTS = {
+    name: GaussianMixture([1 / 3] * 3, [Gaussian(mean, [36, 9]) for mean in means])
+    for name, means in {
+        "A": ((180, 35), (195, 35), (190, 40)),
+        "B": ((195, 45), (210, 45), (230, 50)),
+        "C": ((185, 40), (200, 50), (190, 35)),
+    }.items()
+}
+
+
+@cache
+def _flipper_mixture() -> GaussianMixture:
+    return GaussianMixture.fit(penguins().flipper_length, 2, rng=0)
+
+
+def _weighted_bell(mixture: GaussianMixture, j: int, x: float | np.ndarray) -> np.ndarray:
+    return np.asarray(mixture.weights[j] * mixture.components[j].pdf(x))
+
+
+def two_humps() -> Figure:
+    """One Gaussian puts its peak in the valley between the flippers' two humps."""
+    flippers = penguins().flipper_length
+    histogram = Histogram.fit(flippers, bins=np.arange(168.5, 235, 3))
+    grid = np.linspace(165, 240, 101)
+    single = Gaussian.fit(flippers).pdf(grid)
+    return Figure(
+        Panel(
+            Steps(histogram.edges, histogram.heights, colour="data", thickness=1),
+            Line(grid, single, colour="rival", label="one Gaussian", side="above right"),
+            x=Axis("flipper length (mm)", 165, 240),
+            y=Axis("density", 0, 0.045),
+            height=210,
+        )
+    )
+
+
+def sharing_a_penguin() -> Figure:
+    """Each component's responsibility is its share of the mixture's height."""
+    mixture = _flipper_mixture()
+    grid = np.linspace(165, 240, 151)
+    shares = mixture.responsibilities(grid)
+
+    def heights(x: int) -> Marks:
+        return [
+            Rule(x=x, colour="grey", dash="dotted"),
+            [Points(x, _weighted_bell(mixture, j, x), colour=GROUPS[j]) for j in range(2)],
+        ]
+
+    def responsibilities(x: int) -> Marks:
+        first, second = mixture.responsibilities(x)
+        return [
+            Rule(x=x, colour="grey", dash="dotted"),
+            Points(x, first, colour="group1"),
+            Points(x, second, colour="group2"),
+            Readout("component 1", first, digits=2, colour="group1"),
+            Readout("component 2", second, digits=2, colour="group2"),
+        ]
+
+    return Figure(
+        Panel(
+            Area(grid, _weighted_bell(mixture, 0, grid), colour="group1", label="component 1"),
+            Area(grid, _weighted_bell(mixture, 1, grid), colour="group2", label="component 2"),
+            Line(grid, mixture.pdf(grid), thickness=1.2, legend="their sum, the mixture"),
+            heights,
+            x=Axis("", 165, 240),
+            y=Axis("density", 0, 0.045),
+            height=180,
+        ),
+        Panel(
+            Line(grid, shares[:, 0], colour="group1", label="1", label_at=175, side="below"),
+            Line(grid, shares[:, 1], colour="group2", label="2", label_at=230, side="below"),
+            responsibilities,
+            x=Axis("flipper length (mm)", 165, 240),
+            y=Axis("responsibility", 0, 1, ticks=[0, 0.5, 1]),
+            height=110,
+        ),
+        x=Slider("flipper", range(170, 236), start=200, text=lambda x: f"{x} mm"),
+    )
+
+
+def em_on_penguins() -> Figure:
+    """EM fits three components to two measurements, from starts that end on different peaks."""
+    X = penguins().measurements("flipper_length", "bill_length")
+    last = EM_ROUNDS
+    # Each stage is (E steps done, M steps done). The first rounds are shown half at a time.
+    stages = [(0, 0), (1, 0), (1, 1), (2, 1), (2, 2), (3, 2), (3, 3)]
+    stages += [(done, done) for done in (4, 5, 6, 8, 10, 12, 15, 20, 25, 30, last)]
+
+    @cache
+    def history(start: str) -> list[GaussianMixture]:
+        return [EM_STARTS[start], *islice(em_steps(X, EM_STARTS[start], "full"), last)]
+
+    @cache
+    def scores(start: str) -> list[float]:
+        return [mixture.log_likelihood(X) for mixture in history(start)]
+
+    def birds(start: str, stage: tuple[int, int]) -> Marks:
+        if stage[0] == 0:
+            return Points(*X.T, colour="grey", size=2.5)
+        shares = e_step(X, history(start)[stage[0] - 1])
+        return [Points(*X.T, weights=shares[:, j], colour=GROUPS[j], size=2.5) for j in range(3)]
+
+    def ellipses(start: str, stage: tuple[int, int]) -> Marks:
+        parts = history(start)[stage[1]].components
+        return [Ellipse(parts[j].mean, parts[j].covariance, colour=GROUPS[j]) for j in range(3)]
+
+    def climb(start: str, stage: tuple[int, int]) -> Marks:
+        done = stage[1]
+        return [
+            Line(range(done + 1), scores(start)[: done + 1], colour="likelihood"),
+            Points(done, scores(start)[done], colour="likelihood"),
+            Readout("log-likelihood", scores(start)[done], digits=1, colour="likelihood"),
+        ]
+
+    def name(stage: tuple[int, int]) -> str:
+        e_steps, m_steps = stage
+        if m_steps > 3:
+            return f"round {m_steps}"
+        return f"{'E' if e_steps > m_steps else 'M'} step {e_steps}" if e_steps else "start"
+
+    traces = [Line(range(last + 1), scores(s), colour="grey", thickness=0.8) for s in EM_STARTS]
+    return Figure(
+        [
+            Panel(
+                ellipses,
+                birds,
+                x=Axis("flipper length (mm)", 164, 244),
+                y=Axis("bill length (mm)", 28, 64),
+                height=300,
+                share=1.7,
+            ),
+            Panel(
+                *traces,
+                climb,
+                x=Axis("round", 0, last),
+                y=Axis("log-likelihood", -2350, -2235, ticks=[-2350, -2300, -2250]),
+            ),
+        ],
+        start=Choice("Start", list(EM_STARTS), restarts=True),
+        stage=Step("Step", stages, printed=stages[-1], text=name),
+    )
+
+
+def rising_floor() -> Figure:
+    """With one mean free, the E step builds a floor under ℓ and the M step climbs it."""
+    flippers, fit = penguins().flipper_length, _flipper_mixture()
+    grid, rounds = np.linspace(178, 230, 53), 4
+
+    @cache
+    def moved(mean: float) -> GaussianMixture:
+        first, second = fit.components
+        return GaussianMixture(fit.weights, [first, Gaussian(mean, second.covariance)])
+
+    means = [187.0]
+    for _ in range(rounds):
+        means.append(m_step(flippers, e_step(flippers, moved(means[-1]))).means[1])
+
+    @cache
+    def floor(old: float, mean: float) -> float:
+        return em_lower_bound(flippers, moved(mean), e_step(flippers, moved(old)))
+
+    def climb(step: int) -> Marks:
+        old, now = means[(step - 1) // 2], means[step // 2]
+        heights = [floor(old, mean) for mean in grid]
+        below, above = floor(old, now), moved(now).log_likelihood(flippers)
+        return [
+            Line(grid, heights, colour="rival", dash="dashed", label="floor F", side="below"),
+            Points(old, floor(old, old), colour="grey", shape="ring", size=5, label="old"),
+            Segments(now, below, now, above, colour="grey"),
+            Points(now, below, colour="rival", shape="diamond"),
+            Points(now, above, colour="likelihood", label="new" if now != old else ""),
+            Readout("floor F", below, digits=1, colour="rival"),
+            Readout("log-likelihood ℓ", above, digits=1, colour="likelihood"),
+        ]
+
+    curve = [moved(mean).log_likelihood(flippers) for mean in grid]
+    return Figure(
+        Panel(
+            Line(grid, curve, colour="likelihood", label="ℓ", label_at=228),
+            climb,
+            x=Axis("mean of component 2 (mm)", grid[0], grid[-1]),
+            y=Axis("log-likelihood", -2400, -1250),
+            height=260,
+        ),
+        step=Step(
+            "Step",
+            range(1, 2 * rounds + 1),
+            printed=2,
+            text=lambda step: f"{'E' if step % 2 else 'M'} step {(step + 1) // 2}",
+        ),
+    )
+
+
+def collapsing_component() -> Figure:
+    """A component that shrinks onto one point sends the likelihood up without limit."""
+    x = np.array([1, 2, 3, 6, 8])
+    sensible = GaussianMixture.fit(x, 2, rng=0).log_likelihood(x)
+    sds = np.logspace(0, -4, 81)
+
+    @cache
+    def spiked(sd: float) -> GaussianMixture:
+        return GaussianMixture([0.8, 0.2], [Gaussian.fit(x[:-1]), Gaussian(x[-1], sd**2)])
+
+    def density(sd: float) -> Marks:
+        grid = np.union1d(np.linspace(-2, 11, 66), x[-1] + sd * np.linspace(-5, 5, 41))
+        return Area(grid, spiked(sd).pdf(grid), colour="estimate")
+
+    def score(sd: float) -> Marks:
+        height = spiked(sd).log_likelihood(x)
+        return [
+            Points(sd, height, colour="likelihood"),
+            Readout("density at 8", spiked(sd).pdf(x[-1]), digits=2),
+            Readout("log-likelihood", height, digits=2, colour="likelihood"),
+        ]
+
+    return Figure(
+        [
+            Panel(
+                density,
+                Points(x, 0, colour="data", size=4),
+                x=Axis("x", -2, 11),
+                y=Axis("density", 0, 0.6),
+                height=200,
+            ),
+            Panel(
+                Rule(y=sensible, colour="grey", dash="dashed", label="sensible fit"),
+                Line(sds, [spiked(sd).log_likelihood(x) for sd in sds], colour="likelihood"),
+                score,
+                x=Axis("σ₂ (log scale)", sds[-1], sds[0], log=True),
+                y=Axis("log-likelihood", -13, -1),
+            ),
+        ],
+        sd=Slider("σ₂", sds[::-1], start=sds[5], colour="estimate", text=lambda sd: f"{sd:.2g}"),
+    )
+
+
+def hardening_shares() -> Figure:
+    """As the shared variance shrinks, responsibility becomes all or nothing."""
+    grid, means = np.linspace(0, 9, 181), (2, 7)
+
+    def share(sd: float) -> np.ndarray:
+        mixture = GaussianMixture([0.5, 0.5], [Gaussian(mean, sd**2) for mean in means])
+        return mixture.responsibilities(grid)[:, 1]
+
+    return Figure(
+        Panel(
+            Line(grid, share(4), colour="group2", dash="dotted", legend="σ = 4"),
+            Line(grid, share(2), colour="group2", dash="dashed", legend="σ = 2"),
+            Line(grid, share(0.5), colour="group2", legend="σ = 0.5"),
+            x=Axis("x", 0, 9, ticks={means[0]: "μ₁", np.mean(means): "halfway", means[1]: "μ₂"}),
+            y=Axis("responsibility", 0, 1, ticks=[0, 0.5, 1]),
+            height=170,
+        )
+    )

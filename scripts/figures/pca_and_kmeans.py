@@ -1,0 +1,212 @@
+"""Figures for "PCA and K-means"."""
+
+from functools import cache
+
+import numpy as np
+
+from estimation import (
+    Clustering,
+    Gaussian,
+    GaussianMixture,
+    kmeans,
+    lloyd_steps,
+    nearest_center,
+    pca,
+    penguins,
+    projected_variance,
+    standardize,
+    within_cluster_sum_of_squares,
+)
+from textbook.figures import (
+    GROUPS,
+    Area,
+    Arrow,
+    Axis,
+    Choice,
+    Ellipse,
+    Figure,
+    Line,
+    Marks,
+    Panel,
+    Points,
+    Readout,
+    Rule,
+    Segments,
+    Slider,
+    Step,
+)
+
+LLOYD_STARTS = {
+    "A": ((-2, -0.5), (-1, -1.5), (-1, -2)),
+    "B": ((0.5, 1.5), (1.5, 1), (-0.5, 1.5)),
+    "C": ((1, 0.5), (-1, 0.5), (1, 1)),
+}
+
+
+def _birds() -> np.ndarray:
+    return penguins().measurements("flipper_length", "bill_length")
+
+
+def _unit_vector(degrees: float | np.ndarray) -> np.ndarray:
+    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
+
+
+def turning_direction() -> Figure:
+    """The penguins' shadows on a line that turns, and the variance that those shadows keep."""
+    X = _birds()
+    centre, few = X.mean(axis=0), X[3::19]
+    angles = np.arange(181)
+    kept = np.asarray(projected_variance(X, _unit_vector(angles)))
+    lost = np.asarray(projected_variance(X, _unit_vector(angles + 90)))
+
+    def shadows(angle: int) -> Marks:
+        u = _unit_vector(angle)
+        feet = centre + np.outer((few - centre) @ u, u)
+        return [
+            Segments(*few.T, *feet.T, colour="rival", thickness=1.5),
+            Line(*(centre + np.outer([-50, 50], u)).T, colour="estimate", thickness=1.5),
+            Points(*feet.T, colour="estimate", shape="diamond"),
+        ]
+
+    def variances(angle: int) -> Marks:
+        return [
+            Rule(x=angle, colour="grey", dash="dotted"),
+            Points(angle, lost[angle], colour="rival"),
+            Points(angle, kept[angle], colour="estimate", shape="diamond"),
+            Readout("kept", kept[angle], digits=1, colour="estimate"),
+            Readout("lost", lost[angle], digits=1, colour="rival"),
+            Readout("total", kept[angle] + lost[angle], digits=1),
+        ]
+
+    return Figure(
+        [
+            Panel(
+                Points(*X.T, colour="data", size=2, opacity=0.25),
+                shadows,
+                Points(*few.T, colour="data"),
+                x=Axis("flipper length (mm)", 168, 234),
+                y=Axis("bill length (mm)", 19, 69),
+                equal=True,
+                share=1.3,
+            ),
+            Panel(
+                Line(angles, lost, colour="rival", dash="dashed", label="lost"),
+                Line(angles, kept, colour="estimate", label="kept"),
+                variances,
+                x=Axis("angle (degrees)", 0, 180, ticks=[0, 45, 90, 135, 180]),
+                y=Axis("variance (mm²)", 0, 250),
+            ),
+        ],
+        angle=Slider("angle", angles, start=75, colour="estimate", text=lambda a: f"{a}°"),
+    )
+
+
+def principal_axes() -> Figure:
+    """PCA's two directions lie along the axes of the fitted Gaussian's ellipse."""
+    X = _birds()
+    fit, found = Gaussian.fit(X), pca(X)
+    tips = found.mean + 2 * np.sqrt(found.variances)[:, None] * found.directions
+    return Figure(
+        Panel(
+            Points(*X.T, colour="data", size=2, opacity=0.7),
+            Ellipse(fit.mean, fit.covariance, colour="estimate"),
+            Arrow(*found.mean, *tips[0], thickness=2, label="u₁", side="right"),
+            Arrow(*found.mean, *tips[1], thickness=2, label="u₂", side="above"),
+            x=Axis("flipper length (mm)", 168, 236),
+            y=Axis("bill length (mm)", 28, 62),
+            equal=True,
+        )
+    )
+
+
+def lloyds_algorithm() -> Figure:
+    """Assign and move in turn, from starts that do not all end in the same place."""
+    Z = standardize(_birds())
+    rounds = 6
+
+    @cache
+    def history(start: str) -> list[Clustering]:
+        """The clustering after each assignment. Once it settles it is repeated."""
+        first = Clustering(np.array(LLOYD_STARTS[start]), nearest_center(Z, LLOYD_STARTS[start]))
+        run = [first, *lloyd_steps(Z, first.centers)]
+        return run + run[-1:] * (rounds + 1 - len(run))
+
+    def state(start: str, step: int) -> tuple[np.ndarray, np.ndarray]:
+        """Odd steps renew the labels, and even steps the centres."""
+        return history(start)[step // 2].centers, history(start)[max(step - 1, 0) // 2].labels
+
+    def clusters(start: str, step: int) -> Marks:
+        if step == 0:
+            return Points(*Z.T, colour="grey", size=2.5)
+        centres, labels = state(start, step)
+        members = [np.where((labels == j)[:, None], Z, np.nan) for j in range(len(centres))]
+        return [
+            [
+                Segments(*points.T, *centre, colour=colour, thickness=0.6, opacity=0.3),
+                Points(*points.T, colour=colour, size=2.5),
+            ]
+            for points, centre, colour in zip(members, centres, GROUPS, strict=False)
+        ]
+
+    def crosses(start: str, step: int) -> Marks:
+        centres, labels = state(start, step)
+        total = within_cluster_sum_of_squares(Z, centres, labels)
+        return [
+            Points(*centres.T, shape="cross", size=7, thickness=3),
+            Readout("sum of squares J", total if step else "–", digits=1),
+        ]
+
+    def name(step: int) -> str:
+        return f"{'assign' if step % 2 else 'move'} {(step + 1) // 2}" if step else "start"
+
+    return Figure(
+        Panel(
+            clusters,
+            crosses,
+            x=Axis("flipper length (standardised)", -3, 3),
+            y=Axis("bill length (standardised)", -2.5, 3.1),
+            equal=True,
+            height=380,
+        ),
+        start=Choice("Start", list(LLOYD_STARTS), restarts=True),
+        step=Step("Step", range(2 * rounds + 1), printed=2 * rounds, text=name),
+    )
+
+
+def kmeans_pushes_apart() -> Figure:
+    """Cutting two overlapping bells down the middle puts each centre too far out."""
+    truth = GaussianMixture([0.5, 0.5], [Gaussian(-0.5, 1), Gaussian(0.5, 1)])
+    centres = kmeans(truth.sample(10_000, rng=0), 2, rng=0).centers
+    grid = np.linspace(-3.5, 3.5, 101)
+    halves = np.linspace(-3.5, centres.mean(), 51), np.linspace(centres.mean(), 3.5, 51)
+    bells = [w * part.pdf(grid) for w, part in zip(truth.weights, truth.components, strict=True)]
+    return Figure(
+        Panel(
+            *(Area(x, truth.pdf(x), colour=GROUPS[j]) for j, x in enumerate(halves)),
+            Line(grid, bells[0], colour="truth"),
+            Line(grid, bells[1], colour="truth"),
+            Segments(truth.means, 0, truth.means, bells[0].max(), colour="truth", thickness=1),
+            Points(truth.means, 0, colour="truth", size=4.5, legend="true means"),
+            Points(centres, 0, shape="cross", size=6, thickness=3, legend="K-means centres"),
+            x=Axis("x", -3.5, 3.5),
+            y=Axis("density", 0, 0.38),
+            height=200,
+        )
+    )
+
+
+def kmeans_cuts_across() -> Figure:
+    """Two long clusters, which round ones cannot describe."""
+    truth = GaussianMixture([0.5, 0.5], [Gaussian([0, y], [4, 0.06]) for y in (-1, 1)])
+    X = truth.sample(300, rng=3)
+    found = kmeans(X, 2, rng=0)
+    return Figure(
+        Panel(
+            *(Points(*X[found.labels == j].T, colour=GROUPS[j], size=2.5) for j in range(2)),
+            Points(*found.centers.T, shape="cross", size=7, thickness=3),
+            x=(-6, 6),
+            y=(-2, 2),
+            equal=True,
+            height=170,
+        )
+    )
