@@ -49,6 +49,7 @@ nav:
       - contributing/formulas.md
       - contributing/questions.md
       - contributing/figures.md
+      - contributing/hosting.md
   - About:
       - checks.md
 
@@ -72,7 +73,6 @@ plugins:
             extensions: [textbook.render.docstrings]
             members_order: source
             inherited_members: true
-            separate_signature: true
             show_bases: false
             show_labels: false
             show_root_heading: true
@@ -84,6 +84,7 @@ markdown_extensions:
   - attr_list
   - def_list
   - footnotes
+  - sane_lists
   - smarty
   - tables
   - toc:

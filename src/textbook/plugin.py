@@ -24,7 +24,6 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import write_file
 
-from textbook.problems import Problem
 from textbook.project import Project
 from textbook.render import maths, placeholders
 from textbook.render.assets import start_assets
@@ -105,8 +104,9 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         try:
             Page.render(page, config, files)
         except Exception as error:  # it would leave the server hanging
-            chapter.problems.append(Problem(chapter.page.path, 1, f"cannot be rendered: {error}"))
-            page.content = ""
+            quoted = re.search(r"'(.+?)'", str(error))
+            chapter.complain(quoted[1] if quoted else "", f"this cannot be rendered: {error}")
+            page.content, page.toc = "", TableOfContents([])
         if len(chapter.problems) == problems_before:
             self.rendered[uri] = Rendered(
                 key,
@@ -178,11 +178,7 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         if not complaint or record.levelno < logging.WARNING:
             return True
         uri, link, reason = complaint.groups()
-        chapter = self.book.chapters[uri]
-        line = chapter.page.text.count("\n", 0, max(chapter.page.text.find(link), 0)) + 1
-        chapter.problems.append(
-            Problem(chapter.page.path, line, f"this links to `{link}`, {reason}")
-        )
+        self.book.chapters[uri].complain(link, f"this links to `{link}`, {reason}")
         return False
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:

@@ -30,7 +30,7 @@ function addButton(block: HTMLElement) {
 
 export function startCopying() {
   const addButtons = (root: ParentNode) =>
-    root.querySelectorAll<HTMLElement>(".highlight:not(.source, .doc-signature)").forEach(
+    root.querySelectorAll<HTMLElement>("div.highlight:not(.source)").forEach(
       addButton,
     );
   addButtons(document);

@@ -27,8 +27,8 @@ _UNUSED_SELECTOR = re.compile(
 
 def start_assets(workshop: Workshop) -> Callable[[], dict[str, bytes]]:
     """Starts making the files of `assets/`. Call the result to wait for them."""
-    fonts = [workshop.submit(job.__name__, job) for job in (text_fonts, maths_fonts)]
-    code = workshop.submit("browser_code", _browser_code)
+    fonts = [workshop.submit(f"assets/{job.__name__}", job) for job in (text_fonts, maths_fonts)]
+    code = workshop.submit("assets/browser_code", _browser_code)
 
     def assets() -> dict[str, bytes]:
         made = dict(code())

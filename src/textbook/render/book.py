@@ -46,6 +46,11 @@ class Chapter:
     files: dict[str, bytes] = field(default_factory=dict)
     """What is published beside the page."""
 
+    def complain(self, about: str, message: str) -> None:
+        """Report a mistake at the first line that holds the text that it is about."""
+        line = self.page.text.count("\n", 0, max(self.page.text.find(about), 0)) + 1
+        self.problems.append(Problem(self.page.path, line, message))
+
 
 class Book:
     def __init__(self, workshop: Workshop, uris: list[str]) -> None:
@@ -106,8 +111,7 @@ class Book:
                 elif markdown := self._expansion(directive):
                     edits.append(in_place_of(expanded, directive, markdown))
             except AuthorError as error:
-                written = next(d for d in chapter.page.all(Directive) if d.text == directive.text)
-                chapter.problems.append(chapter.page.problem(written, str(error)))
+                chapter.complain(text[directive.start : directive.end], str(error))
         return prepared(expanded.edited(edits), expanded.path, self.equations, self.project.prelude)
 
     def _expansion(self, directive: Directive) -> str | None:

@@ -54,7 +54,7 @@ def _statement(source: str) -> _Statement:
                 sets.add(alias or name.split(".")[0])
             case ast.arg(arg=name):
                 local.add(name)
-            case ast.comprehension(target=target):
+            case ast.comprehension(target=target) | ast.For(target=target):
                 local |= {each.id for each in ast.walk(target) if isinstance(each, ast.Name)}
             case (
                 ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())

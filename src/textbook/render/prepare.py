@@ -18,7 +18,8 @@ _EXAMPLE_FENCE = re.compile(r"pycon[ \t]*(?=\n)")
 @lru_cache(maxsize=1024)
 def prepared(text: str, path: str, equations: Equations, prelude: tuple[str, ...]) -> str:
     """Maths and figures become placeholders, and comments go."""
-    page = scan(text, path)
+    # Two spaces that nobody can see should not break a line; <br> does that.
+    page = scan(_TRAILING_SPACE.sub("", text), path)
     edits = [
         *(_formula(page, formula, equations) for formula in page.all(Formula)),
         *(_figure(page, image, equations) for image in page.all(Image)),
@@ -26,8 +27,7 @@ def prepared(text: str, path: str, equations: Equations, prelude: tuple[str, ...
         *((dollar.start, dollar.end, "&#36;") for dollar in page.all(Dollar)),
         *_examples(page, prelude),
     ]
-    # Two spaces that nobody can see should not break a line; <br> does that.
-    return _TRAILING_SPACE.sub("", page.edited(edits))
+    return _TRAILING_SPACE.sub("", page.edited(edits))  # a comment may have left some
 
 
 def in_place_of(page: Page, item: Item, markdown: str) -> Edit:

@@ -1,0 +1,143 @@
+"""Markdown as contributors type it renders as they meant it, or is reported at its line."""
+
+import json
+import re
+from html import unescape
+
+import pytest
+from mkdocs.exceptions import Abort
+
+
+def formulas(html):
+    """The text of each formula's MathML."""
+    found = re.findall(r"<math.*?</math>", html, re.S)
+    return [unescape(re.sub(r"<[^>]*>|\s", "", each)) for each in found]
+
+
+def words(html):
+    without_maths = re.sub(r"<math.*?</math>", "", html, flags=re.S)
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", without_maths)).split())
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected", "displays", "shape"),
+    [
+        ("$$x$$", ["x"], 1, ""),
+        ("before\n$$x$$\nafter, and $$y$$ again", ["x", "y"], 2, ""),
+        ("- item\n  $$\n  x\n  $$\n- next $$y$$", ["x", "y"], 2, "<li>.*<li>"),
+        ("> said\n> $$\n> x\n> + y\n> $$", ["x+y"], 1, "<blockquote>"),
+        ("/// note\n$$\nx\n$$\n///", ["x"], 1, "admonition note"),
+        (r"\(x\) and \[y\]", ["x", "y"], 1, ""),
+        ("\\begin{align}\na &= b \\\\\nc &= d\n\\end{align}", ["a", "=b", "c", "=d"], 1, ""),
+        (r"$$\begin{split} a &= b \end{split}$$", ["a", "=b"], 1, ""),
+        (r"$$\begin{aligned} a &= b && \text{as $c$} \end{aligned}$$", ["a", "=b", "c"], 1, ">as "),
+        (r"$$\begin{cases} 1 & a \\ 0 & b \end{cases}$$", ["{1a0b"], 1, ""),
+        (r"$$x \tag{A}$$", ["x"], 1, r"\(A\)"),
+        (r"$$x \label{a}$$ see \eqref{a}", ["x"], 1, r'id="eq-a".*\(1\).*"#eq-a">\(1\)</a>'),
+        (r"$\eqref{share}$", [], 0, r'"lessons/first/#eq-share">\(1\.1\)</a>'),
+        ("| a | b |\n|-|-|\n| $|x|$ | $P(a|b)$ |", ["∣x∣", "P(a∣b)"], 0, "<td>.*<td>"),
+        ("$a<b$ then *this* and $c>d$", ["a<b", "c>d"], 0, "<em>this</em>"),
+        ("$x_1$ and $y_1$, $a*b*c$, $ z $", ["x1", "y1", "a∗b∗c", "z"], 0, ""),
+    ],
+)
+def test_maths(shared_book, markdown, expected, displays, shape):
+    html = shared_book.render(f"# Home\n\n{markdown}\n")
+    assert shared_book.complaints == []
+    assert formulas(html) == expected
+    assert html.count('class="formula"') == displays
+    assert "$" not in words(html)
+    assert re.search(shape, html, re.S)
+
+
+def test_dollars_that_are_not_maths(shared_book):
+    html = shared_book.render(
+        "It costs $5 or $10, or \\$x\\$, or $5-$6. `$a$`\n\n```\n$b$ $$\n```\n\n    $c$\n"
+    )
+    assert shared_book.complaints == []
+    assert words(html) == "It costs $5 or $10, or $x$, or $5-$6. $a$ $b$ $$ $c$"
+
+
+def test_maths_in_a_heading_is_readable_in_the_contents_and_in_search(shared_book):
+    shared_book.render("# Why $\\hat p$\n\n## Is $a<b$?\n\nTake $\\frac{h}{n}$ and $x_i^2$.\n")
+    site = shared_book.root / "site"
+    home = json.loads((site / "search.json").read_text("utf-8"))[0]
+    assert home["title"] == "Why p̂"
+    assert home["sections"][1] == {
+        "anchor": "is-ab",
+        "heading": "Is a < b?",
+        "text": "Take h/n and xᵢ².",
+    }
+
+
+CLEAN = (
+    "---\nkeywords: a\n---\n\n# Café\n\nOne line\nand $x$, 2,500<!-- = n -->.\n\n- a\n\n    b\n\n"
+    "$$\ny\n$$\n\n/// note | Né\n```pycon\n>>> 1\n1\n```\n///\n"
+)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        "\ufeff" + CLEAN,
+        CLEAN.replace("    ", "\t"),
+        CLEAN.replace("\n", "  \n"),
+        CLEAN.rstrip(),
+    ],
+    ids=["windows", "byte-order mark", "tabs", "trailing spaces", "no final newline"],
+)
+def test_a_file_renders_the_same_however_it_was_saved(shared_book, saved):
+    assert shared_book.render(saved) == shared_book.render(CLEAN)
+
+
+CAPTION = "\n/// caption\nWords.\n///"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "line", "says"),
+    [
+        ("$$\nx\n\\frak{a} + \\nonsense\n$$", 5, r"unknown TeX command \nonsense"),
+        ("$$\nx\n\nlater $y$", 3, "$$ is never closed"),
+        ("an open $x", 3, "$ is never closed"),
+        (r"see \eqref{shore}", 3, "Did you mean `share`?"),
+        (r"$$x \label{a}$$ $$y \label{a}$$", 3, "Rename one"),
+        ("![Alt.](figures/slop.svg)" + CAPTION, 3, "Did you mean `slope`?"),
+        ("![Alt.](figures/raising.svg)" + CAPTION, 3, "by zero (at scripts/figures/lines.py:12)"),
+        ("![Alt.](figures/slope.svg)" + CAPTION, 3, "add `{ .interactive }`"),
+        ("![](figures/slope.svg){ .interactive }" + CAPTION, 3, "say what the figure shows"),
+        ("![Alt.](figures/slope.svg){ .interactive }", 3, "caption"),
+        ("<!-- given: nobody -->", 3, "unknown given `nobody`"),
+        ("<!-- givn: n = 1 -->", 3, "Did you mean `given`?"),
+        ("/// note\nopen", 3, "never closed"),
+        ("/// hnit\nWords.\n///", 3, "Did you mean `hint`?"),
+        ("```\nopen", 3, "never closed"),
+        ("//// question | Q\n    attrs: {id: q}\n\nWhy?\n////", 3, "solution"),
+        ("<!-- source: Beta.updat -->", 3, "Did you mean `Beta.update`?"),
+        ("<!-- sheet: Nothing -->", 3, "displayed formula"),
+        ("\n[a](lessons/third.md)", 4, "lessons/third.md"),
+        ("\n[a](lessons/first.md#nowhere)", 4, "#nowhere"),
+        ("::: estimation.Nothing", 3, "cannot be rendered"),
+    ],
+)
+def test_a_mistake_is_shown_at_its_line(shared_book, markdown, line, says):
+    html = shared_book.render(f"# Home\n\n{markdown}\n")
+    for shown in (shared_book.complaints, map(unescape, re.findall("<li>(.*?)</li>", html))):
+        assert any(each.startswith(f"docs/index.md:{line}: ") and says in each for each in shown)
+
+
+def test_a_mistake_fails_a_strict_build_every_time(shared_book):
+    shared_book.write("docs/index.md", "# Home\n\n[a](gone.md)\n")
+    for _ in range(2):
+        with pytest.raises(Abort):
+            shared_book.build(strict=True)
+
+
+def test_another_encoding_is_named(shared_book):
+    shared_book.render("# Home\n\ncafé\n".encode("cp1252"))
+    assert shared_book.complaints[0].startswith("docs/index.md:3: this file is not UTF-8")
+
+
+def test_a_complaint_stays_text(shared_book):
+    html = shared_book.render("# Home\n\n<!-- source: <script> -->\n")
+    assert "&lt;script&gt;" in html
+    assert "<script>" not in html

@@ -1,0 +1,102 @@
+"""Caches never show: a rebuild gives what a first build would."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from urllib.error import URLError
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+ASSETS = ".cache/textbook/assets"
+EDITS = {
+    "page": ("docs/lessons/first.md", "# First\n", "# One\n\n$$ a \\label{earlier} $$\n"),
+    "figure": ("scripts/figures/lines.py", "rising", "upward"),
+    "given": ("scripts/givens/tosses.py", "11, 49", "51, 99"),
+    "package": ("src/estimation/bernoulli.py", "return self.p\n", "return self.p / 2\n"),
+    "navigation": ("mkdocs.yml", "first.md, lessons/second.md", "second.md, lessons/first.md"),
+    "macro": ("docs/macros.tex", "\\newcommand{\\E}{\\operatorname{E}}", "\\newcommand{\\E}{Z}"),
+    "glossary": ("docs/glossary.md", "#likelihood", "#how-likely"),
+}
+
+
+def contents(site):
+    return {str(f.relative_to(site)): f.read_bytes() for f in site.rglob("*") if f.is_file()}
+
+
+def test_a_warm_build_equals_a_cold_one(book, tmp_path_factory):
+    before = contents(book.build(strict=True))
+    for name, edit in EDITS.items():
+        book.edit(*edit)
+        warm = contents(book.build(strict=True))
+        assert warm != before, f"the edit to the {name} did not show"
+        before = warm
+
+        fresh = tmp_path_factory.mktemp("cold") / "book"
+        shutil.copytree(book.root, fresh, ignore=shutil.ignore_patterns("site", ".cache"))
+        if name != "page":  # fonts are slow to make and no edit touches them, so once is enough
+            shutil.copytree(book.root / ASSETS, fresh / ASSETS)
+        command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--quiet"]
+        subprocess.run(command, cwd=fresh, check=True)
+        cold = contents(fresh / "site")
+        assert [file for file in cold | warm if cold.get(file) != warm.get(file)] == [], name
+
+
+def test_a_damaged_cache_changes_nothing(book):
+    whole = contents(book.build(strict=True))
+    saved = list(book.root.glob(".cache/textbook/figures/*"))
+    assert saved
+    for file in saved:
+        file.write_bytes(file.read_bytes()[:100])
+        file.with_suffix(".1.partial").write_bytes(b"half")
+    assert contents(book.build(strict=True)) == whole
+
+
+@pytest.fixture
+def serve(book):
+    """Starts `mkdocs serve`, and gives a function that waits until a page holds some text."""
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+    log, servers = book.root / "log", []
+    opener = build_opener(ProxyHandler({}))
+
+    def wait_for(path, text):
+        for _ in range(600):
+            assert servers[0].poll() is None, log.read_text()
+            try:
+                if text in opener.open(f"http://{address}/{path}", timeout=60).read().decode():
+                    return log.read_text()
+            except URLError:
+                pass
+            time.sleep(0.1)
+        pytest.fail(f"{path} never showed {text!r}\n{log.read_text()}")
+
+    def start():
+        with log.open("w") as output:
+            command = [sys.executable, "-m", "mkdocs", "serve", "--dev-addr", address]
+            environment = {k: v for k, v in os.environ.items() if k != "SITE_URL"}
+            servers.append(subprocess.Popen(command, cwd=book.root, stderr=output, env=environment))
+        return wait_for
+
+    yield start
+    for server in servers:
+        server.terminate()
+        server.wait()
+
+
+def test_the_server_shows_mistakes_and_recovers(book, serve):
+    book.write("docs/index.md", "# Home\n\n$\\oops$\n")
+    wait_for = serve()
+    assert "docs/index.md:3:" in wait_for("", "docs/index.md:3:")
+    book.write("docs/index.md", "# Mended\n")
+    wait_for("", "Mended")
+
+    book.edit("src/estimation/bernoulli.py", "class Bernoulli", "clas Bernoulli")
+    wait_for("lessons/first/", "SyntaxError")
+    book.edit("src/estimation/bernoulli.py", "clas Bernoulli", "class Bernoulli")
+    wait_for("lessons/first/", "rising")
+    book.edit("scripts/figures/lines.py", "rising", "upward")
+    wait_for("lessons/first/", "upward")
