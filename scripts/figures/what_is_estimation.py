@@ -7,12 +7,14 @@ import numpy as np
 from estimation import Bernoulli, coin_likelihood, count_tosses, running_fraction, twelve_tosses
 from textbook.figures import (
     Area,
+    Arrow,
     Axis,
     Bars,
     Box,
     Coins,
     Draw,
     Figure,
+    Label,
     Line,
     Marks,
     Panel,
@@ -34,7 +36,7 @@ def sealed_box() -> Figure:
     """A box with a secret bias: toss it, watch the fraction of heads settle, then look inside."""
     lifetime = 1000
     counts = np.arange(1, lifetime + 1)
-    secrets = np.random.default_rng(1).choice(steps(0.1, 0.9, 0.01), size=50, replace=False)
+    secrets = np.random.default_rng(1).choice(steps(0.1, 0.9, 0.01), size=30, replace=False)
 
     @cache
     def tosses(box: int) -> np.ndarray:
@@ -56,10 +58,12 @@ def sealed_box() -> Figure:
 
     def estimate(box: int) -> Marks:
         fractions = running_fraction(tosses(box))
+        # Rounding to half a pixel cannot be seen, and makes the frames far lighter.
+        heights = np.round(fractions * 400) / 400
         return [
-            Line(counts, fractions, upto="n", colour="estimate"),
-            Points(counts, fractions, at="n", colour="estimate"),
-            Readout("fraction of heads", fractions, at="n", colour="estimate"),
+            Line(counts, heights, upto="n", colour="estimate"),
+            Points(counts, heights, at="n", colour="estimate"),
+            Readout("fraction of heads", fractions, digits=2, at="n", colour="estimate"),
         ]
 
     return Figure(
@@ -82,12 +86,32 @@ def sealed_box() -> Figure:
     )
 
 
+def our_twelve_tosses() -> Figure:
+    """The running example, as coins."""
+    return Figure(Tray(Coins(twelve_tosses())))
+
+
+def there_and_back() -> Figure:
+    """Probability leads from a coin to its tosses, and estimation leads back."""
+    return Figure(
+        Panel(
+            Label(0.12, 0.5, "the coin\np", boxed=True, colour="truth"),
+            Label(0.87, 0.5, "the tosses\n1, 0, 1, …", boxed=True, colour="data"),
+            Arrow(0.28, 0.62, 0.7, 0.62, colour="grey"),
+            Label(0.49, 0.62, "probability", side="above"),
+            Arrow(0.7, 0.38, 0.28, 0.38, colour="estimate"),
+            Label(0.49, 0.38, "estimation", side="below", colour="estimate"),
+            height=110,
+        )
+    )
+
+
 def own_box() -> Figure:
     """The fitted coin tosses batches of twelve, and each batch's head count joins a tally."""
     size, most = len(twelve_tosses()), 100
     coin = Bernoulli.fit(twelve_tosses())
     seen, _ = count_tosses(twelve_tosses())
-    runs = [coin.sample(most * size, rng=run).reshape(most, size) for run in range(30)]
+    runs = [coin.sample(most * size, rng=run).reshape(most, size) for run in range(12)]
     tallest = max(np.bincount(batches.sum(axis=1)).max() for batches in runs)
 
     def latest(run: int) -> Marks:

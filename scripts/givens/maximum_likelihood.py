@@ -1,0 +1,63 @@
+"""Symbols for the recipe of maximum likelihood, and for boxes that report a coin indirectly."""
+
+import numpy as np
+
+from estimation import Bernoulli, Binomial, coin_likelihood, coin_log_likelihood
+from scripts.givens.coin import any_coin
+from textbook.givens import Draw, Symbols
+
+
+def coin_as_any_model(rng: Draw) -> Symbols:
+    """Statements about any model f(x; θ), to be tried on a coin."""
+    coin = any_coin(rng)
+    tosses = coin["x_seq"]
+    return {
+        "x_seq": tosses,
+        "theta": rng.drawn["p"],
+        "theta_domain": (0, 1),
+        "theta_hat": Bernoulli.fit(tosses).p,
+        "f": lambda x, theta: Bernoulli(theta).pmf(x),
+        "L": lambda theta: coin_likelihood(theta, rng.drawn["h"], rng.drawn["t"]),
+        "ell": lambda theta: Bernoulli(theta).log_likelihood(tosses),
+    }
+
+
+def waits_for_heads(rng: Draw) -> Symbols:
+    """A box tosses until heads appears, n times over, and reports how long each wait was."""
+    waits = np.asarray(rng.value("waits", rng.integers(2, 8, size=4)))
+    rng.real("p", 0.05, 0.95)
+    rng.integer("x", 1, 6)
+
+    def one_wait(x: int) -> list[int]:
+        return [0] * (int(x) - 1) + [1]
+
+    tosses = np.concatenate([one_wait(wait) for wait in waits])
+    return {
+        "n": len(waits),
+        "s": len(tosses),
+        "x_seq": waits,
+        "p_domain": (0, 1),
+        "p_hat": Bernoulli.fit(tosses).p,
+        "f": lambda x, p: np.prod(Bernoulli(p).pmf(one_wait(x))),
+        "ell": lambda p: Bernoulli(p).log_likelihood(tosses),
+    }
+
+
+def lamp_for_two_heads(rng: Draw) -> Symbols:
+    """A box tosses twice a press and lights a lamp for two heads: h flashes in n presses."""
+    n = rng.pick("n", [20, 25, 40, 50, 100])
+    h = rng.integer("h", 2, n - 2)
+    rng.real("p", 0.05, 0.95)
+    return {
+        "p_domain": (0, 1),
+        "p_hat": Binomial.fit(h, n).p ** 0.5,
+        "ell": lambda p: coin_log_likelihood(Binomial(2, p).pmf(2), h, n - h),
+    }
+
+
+def two_candidates(rng: Draw) -> Symbols:
+    """`any_coin` with a handful of tosses, and a candidate p to set against a fair coin."""
+    rng.pick("p", [0.6, 0.7, 0.8, 0.9])
+    rng.integer("t", 2, 3)
+    rng.value("n", rng.integer("h", 3, 7) + rng.drawn["t"])
+    return any_coin(rng)
