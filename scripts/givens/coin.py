@@ -66,6 +66,10 @@ def _log_likelihood(p: float, h: int, t: int) -> Any:
     return coin_log_likelihood(p, h, t)
 
 
+def _sequence_probability(p: float, x_seq: Any) -> Any:
+    return np.exp(Bernoulli(p).log_likelihood(x_seq))
+
+
 def _mode(belief: Beta) -> float:
     """Not a number where there is no single mode, so that only formulas that use it fail."""
     try:
@@ -78,6 +82,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "t": lambda n, h: n - h,
     "p_hat": lambda n, h: Binomial.fit(h, n).p,
     "p_hat_ML": lambda p_hat: p_hat,
+    "x_bar": lambda p_hat: p_hat,
     "sd_p_hat": lambda n, p: Binomial(n, p).sd / n,
     "se": lambda n, h: standard_error(h, n),
     "z": lambda level: critical_value(level),
@@ -96,7 +101,10 @@ _LIKELIHOOD: Symbols = {
     "L_p_given_D": _likelihood,
     "ell_p_given_D": _log_likelihood,
     "P_D_given_p": _likelihood,
-    "P_x_seq_given_p": lambda p, x_seq: np.exp(Bernoulli(p).log_likelihood(x_seq)),
+    "P_x_seq": _sequence_probability,
+    "P_x_seq_given_p": _sequence_probability,
+    "P_1_given_p": lambda p: Bernoulli(p).pmf(1),
+    "P_0_given_p": lambda p: Bernoulli(p).pmf(0),
     "P_x_given_p": lambda x, p: Bernoulli(p).pmf(x),
     "P_h_given_p": lambda p, h, n: Binomial(n, p).pmf(h),
     "P_h_given_n_p": lambda p, h, n: Binomial(n, p).pmf(h),

@@ -2,7 +2,8 @@
 
 A formula passes through `tex`, `tokens` and `statements`, which is enough for `kinds` to say
 whether it claims anything. Each side is then parsed (`parser`), given its `meaning` and evaluated
-(`evaluate`, `calculus`, `chance`). `links` compares two sides, and `claims` chooses the draws.
+(`evaluate`, `calculus`, `chance`). `links` compares two sides at one draw; `claims` decides what
+each statement asserts, and `verdicts` tests that over the `draws`.
 """
 
 from collections.abc import Mapping, Sequence

@@ -11,7 +11,7 @@ from textbook.formulas import numerics, values
 from textbook.formulas.errors import FormulaError
 from textbook.formulas.evaluate import assign, counting, equal, evaluate, evaluate_all, evaluates
 from textbook.formulas.scope import Scope
-from textbook.formulas.tree import Node
+from textbook.formulas.tree import INFINITY, Node
 
 REAL_LINE = (-math.inf, math.inf)
 
@@ -70,7 +70,10 @@ def _allowed(node: Node, domain: Sequence[Any], scope: Scope) -> list[Any]:
 
 @evaluates("sum", "prod")
 def _accumulate(node: Node, scope: Scope) -> Any:
-    body, variable = node.parts[:2]
+    body, variable, written = node.parts[:3]
+    if node.kind == "sum" and len(node.parts) == 3 and written.parts[1:] == (INFINITY,):
+        first = values.whole(evaluate(written.parts[0], scope))
+        return numerics.series(_as_function(body, variable, scope), first)
     domain = _domain(node, scope)
     if domain is None or isinstance(domain, tuple):
         name = name_of(variable)

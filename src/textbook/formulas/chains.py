@@ -53,8 +53,7 @@ def links_of(chain: Chain, reader: Reader, limit: Link | None = None) -> list[Li
 
 def variable_of_proportion(first: Link, link: Link, scope: Scope) -> str:
     """An argument of what the chain is about that the right side uses: a real one if possible."""
-    names = first.left.symbols()
-    arguments = [*names[1:], *scope.inputs(names[0])] if first.left.kind == "call" else names
+    arguments = first.left.symbols()
     sources = [source for name in arguments for source in scope.inputs(name) or [name]]
     used = scope.reach(link.right.symbols())
     for kind in ("f", "i"):
@@ -82,6 +81,14 @@ def _side(tokens: list[Token], reader: Reader) -> Node:
 
 
 def _link(left: Node, relation: Token, right: Node, scope: Scope, limit: Link | None) -> Link:
+    if relation.value == "=" and "const" not in scope:
+        varying = [_without_constant(side) for side in (left, right)]
+        if varying != [
+            left,
+            right,
+        ]:  # Equal up to a constant: their exponentials are in proportion.
+            left, right = (builtin("exp", side) for side in varying)
+            return Link(left, "propto", right, relation.offset)
     if relation.value == "to" and limit is not None:
         approach = (limit.left, limit.right)
     elif relation.value == "to":
@@ -98,6 +105,11 @@ def _link(left: Node, relation: Token, right: Node, scope: Scope, limit: Link | 
     if approach[0].text in scope.reach(right.symbols()):
         right = Node("lim", (right, *approach))
     return Link(Node("lim", (left, *approach)), "=", right, relation.offset)
+
+
+def _without_constant(side: Node) -> Node:
+    terms = tuple(term for term in side.parts if term.text not in ("const", "constant"))
+    return Node("add", terms) if side.kind == "add" and terms else side
 
 
 def _law_of(tokens: list[Token], reader: Reader) -> Node:

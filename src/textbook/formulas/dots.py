@@ -9,11 +9,13 @@ _PLACE = "…"
 
 def with_runs(parts: list[Node]) -> tuple[Node, ...]:
     """The parts, with each "first, dots, last" made into one node that counts in steps of one."""
-    parts = [DOTS if part == negated(DOTS) else part for part in parts]
-    while DOTS in parts:
-        at = parts.index(DOTS)
+    parts = list(parts)
+    while dots := [part for part in parts if part in (DOTS, negated(DOTS))]:
+        at = parts.index(dots[0])
         if not 0 < at < len(parts) - 1:
             raise FormulaError("dots need a term on either side")
+        if dots[0] != DOTS and parts[at + 1].text != "negative":
+            raise FormulaError("the signs on either side of the dots differ")
         ends: list[tuple[Node, Node]] = []
         pattern = _pattern(parts[at - 1], parts[at + 1], ends)
         if len(set(ends)) != 1:

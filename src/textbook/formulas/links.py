@@ -10,10 +10,9 @@ import numpy as np
 from textbook.formulas.calculus import declared_domain
 from textbook.formulas.errors import FormulaError, UndefinedError
 from textbook.formulas.evaluate import EXACT, belongs, equal, evaluate, related, subjects
-from textbook.formulas.operators import INFINITY
 from textbook.formulas.rounding import is_numeral, rounds_to
 from textbook.formulas.scope import Scope
-from textbook.formulas.tree import Node, builtin
+from textbook.formulas.tree import INFINITY, Node, builtin
 from textbook.formulas.values import from_python, is_number, show
 
 _SEARCHES = ("max", "min", "argmax", "argmin", "joint")

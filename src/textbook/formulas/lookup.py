@@ -9,6 +9,8 @@ from textbook.formulas.tree import Node, symbol, where
 
 def look_up(head: str, before: list[Node], after: list[Node], scope: Scope) -> Node | None:
     """P(D | p) is `P_D_given_p`; so are P(D | p̂), P(D | p = ½) and P(D | ½), with p set."""
+    if len(before) > 1 and all(argument.kind == "number" for argument in before):
+        before = [Node("list", tuple(before))]
     arguments = [*before, *after]
     slots = [f"({_spellings(argument)})" for argument in arguments]
     slots[len(before) : len(before)] = ["given"] if after else []
@@ -31,12 +33,14 @@ def _spellings(argument: Node) -> str:
     """A pattern for the names that this argument can stand in for."""
     if argument.kind == "chain":
         return _spellings(argument.parts[0]) if argument.text == "=" else "(?!)"
+    if argument.kind == "list":
+        return "[A-Za-z]+_seq"
     if argument.kind == "run":
         return argument.parts[0].text if argument.parts[0].kind == "entry" else "(?!)"
     if argument.kind in ("symbol", "entry"):
         root = argument.text.split("_")[0]
         return root if argument.kind == "entry" else f"{argument.text}|{root}"
-    return "[A-Za-z]+"
+    return f"{argument.text}|[A-Za-z]+" if argument.text.isdigit() else "[A-Za-z]+"
 
 
 def _settings(arguments: list[Node], names: tuple[str, ...]) -> list[Node]:
@@ -44,6 +48,6 @@ def _settings(arguments: list[Node], names: tuple[str, ...]) -> list[Node]:
     for argument, name in zip(arguments, names, strict=True):
         if argument.kind == "run":
             settings += [symbol(name), Node("list", (argument,))]
-        elif argument != symbol(name):
+        elif argument.kind == "entry" or argument.text != name:
             settings += [symbol(name), argument.parts[1] if argument.kind == "chain" else argument]
     return settings

@@ -1,6 +1,7 @@
 """From an expression as it is written to what it means, given the symbols that exist."""
 
 import math
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,9 +9,9 @@ from textbook.formulas.dots import DOTS, with_runs
 from textbook.formulas.errors import FormulaError, MissingSymbolError
 from textbook.formulas.factors import Factor, factors_of, spelling
 from textbook.formulas.lookup import look_up
-from textbook.formulas.operators import INFINITY, RANGING, read_evaluated, read_operator
+from textbook.formulas.operators import RANGING, read_evaluated, read_operator
 from textbook.formulas.scope import Scope, is_function, parameters
-from textbook.formulas.tree import Node, builtin, negated, symbol, where
+from textbook.formulas.tree import INFINITY, Node, builtin, negated, symbol, where
 
 _FUNCTIONS = ("log", "exp", "sin", "cos", "det", "tr", "rank")  # These need no brackets.
 _BRACKETED_FUNCTIONS = ("Gamma", "B", "diag", "max", "min")
@@ -156,14 +157,18 @@ class Reader:
         has_entries = sequences and hasattr(self.scope.uncalled(sequences[0]), "__len__")
         if self._exists(flat) or not has_entries:
             return symbol(flat), head.without("_")
-        indices = self._indices(below)
-        return Node("entry", indices, sequences[0]), head.without("_")
+        return Node(
+            "entry", self._indices(below, self.scope.uncalled(sequences[0])), sequences[0]
+        ), head.without("_")
 
     def _exists(self, name: str) -> bool:
         return name in self.scope or f"{name}_seq" in self.scope or name in self.defined
 
-    def _indices(self, below: Node) -> tuple[Node, ...]:
-        factors = factors_of(below)
+    def _indices(self, below: Node, entries: Any) -> tuple[Node, ...]:
+        factors, digits = factors_of(below), spelling(below)
+        is_small_matrix = len(getattr(entries, "shape", ())) == 2 and len(entries) < 10
+        if is_small_matrix and len(factors) == 1 and re.fullmatch(r"\d\d", digits):
+            return tuple(Node("number", text=digit) for digit in digits)
         if len(factors) > 1 and all(factor.atom.kind == "name" for factor in factors):
             return tuple(self.term([factor]) for factor in factors)
         return tuple(self.items(below))

@@ -1,4 +1,4 @@
-"""Derivatives, integrals, maxima and limits of Python functions, to about eight digits."""
+"""Derivatives, integrals, series, maxima and limits of Python functions, to about eight digits."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -140,6 +140,17 @@ def _height(function: Function, x: Any) -> float:
         return float(function(x))
     except UndefinedError:
         return -math.inf
+
+
+def series(term: Function, first: int) -> float:
+    """An infinite sum whose terms die away quickly."""
+    total = 0.0
+    for start in range(first, first + 2000, 10):
+        terms = [term(k) for k in range(start, start + 10)]
+        total += math.fsum(terms)
+        if max(map(abs, terms)) < 1e-13 * abs(total):
+            return total
+    raise FormulaError("the series diverges, or converges too slowly to add up")
 
 
 def limit(function: Function, target: float) -> Any:

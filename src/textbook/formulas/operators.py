@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 from textbook.formulas.errors import FormulaError
 from textbook.formulas.factors import Factor, factors_of, spelling
 from textbook.formulas.scope import is_function, parameters
-from textbook.formulas.tree import Node, negated, symbol, where
+from textbook.formulas.tree import INFINITY, Node, negated, symbol, where
 
 if TYPE_CHECKING:
     from textbook.formulas.meaning import Reader
 
 RANGING = ("sum", "prod", "max", "min", "argmax", "argmin")
-INFINITY = Node("number", text="inf")
 _DIFFERENTIALS = ("d", "partial")
 _UNWRITTEN = Node("list")
 

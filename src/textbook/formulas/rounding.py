@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from textbook.formulas.errors import FormulaError
 from textbook.formulas.tree import Node
 
 _TEN = Node("number", text="10")
+_LARGEST_EXPONENT = 300
 _SLACK = 1 + 1e-9  # A value exactly half-way may be rounded up or down.
 
 
@@ -35,7 +37,20 @@ def _rounds_to(value: float, numeral: Node, written: float) -> bool:
 
 
 def _is_power_of_ten(node: Node) -> bool:
-    return node.text == "power" and node.parts[0] == _TEN and _last_place(node.parts[1]) == 1
+    return _exponent(node) is not None
+
+
+def _exponent(node: Node) -> int | None:
+    if node.text != "power" or node.parts[0] != _TEN:
+        return None
+    digits = "".join(part.text for part in node.parts[1].walk()).replace("negative", "-")
+    if not digits.removeprefix("-").isdigit():
+        return None
+    if abs(int(digits)) > _LARGEST_EXPONENT:
+        raise FormulaError(
+            "this numeral is beyond floating point. State its logarithm, or excuse it"
+        )
+    return int(digits)
 
 
 def _last_place(node: Node) -> float | None:
@@ -44,8 +59,6 @@ def _last_place(node: Node) -> float | None:
         return 10.0 ** -len(node.text.partition(".")[2]) if node.text != "inf" else None
     if node.text in ("negative", "percent") and (unit := _last_place(node.parts[0])):
         return unit / 100 if node.text == "percent" else unit
-    if node.kind == "product" and len(node.parts) == 2 and _is_power_of_ten(node.parts[1]):
-        exponent = node.parts[1].parts[1]
-        tens = -int(exponent.parts[0].text) if exponent.parts else int(exponent.text)
+    if node.kind == "product" and len(node.parts) == 2 and (tens := _exponent(node.parts[1])):
         return unit * 10.0**tens if (unit := _last_place(node.parts[0])) else None
     return None

@@ -32,7 +32,7 @@ _COMMANDS = {
     **_table("RELATION", r"\approx \propto \sim \in \notin \to~\rightarrow~\longrightarrow"),
     **_table("RELATION", r":=~\coloneqq~\triangleq =:~\eqqcolon \equiv \simeq \cong \ll \gg"),
     **_table("RELATION", r"\subset \subseteq \supset \supseteq \succ \succeq \prec \preceq \perp"),
-    **_table("RELATION", r"\lesssim \gtrsim \asymp \doteq \leftarrow~\gets \xrightarrow"),
+    **_table("RELATION", r"\lesssim \gtrsim \asymp \doteq \leftarrow~\gets"),
     **_table("ARROW", r"\implies~\Longrightarrow~\Rightarrow \impliedby~\Longleftarrow~\Leftarrow"),
     **_table("ARROW", r"\iff~\Longleftrightarrow~\Leftrightarrow"),
     **_table("SIGN", r"+ -~− \pm"),
@@ -56,6 +56,7 @@ _UPRIGHT = (r"\operatorname", r"\mathrm", r"\mathsf", r"\mathit")
 _SPECIAL_NAMES = {"N_cal": "Normal"}
 _LAYOUT = re.compile(r"\\(begin|end)\{(align(ed)?|split|gather(ed)?|equation|multline)\*?\}")
 _TABLE = re.compile(r"\\(begin|end)\{([pb]matrix|d?cases)\}")
+_REPETITION = re.compile(r"(.+? )(((cdot )?\1)*(cdot )?dots (cdot )?|(\+ \1)*\+ dots \+ )\1")
 
 OPENERS = ("OPEN", "BEGIN", "_LEFT")
 CLOSERS = ("CLOSE", "_END", "_RIGHT")
@@ -106,6 +107,9 @@ class _Reader:
             yield from self._labelled(rest)
         elif text in (r"\overset", r"\stackrel"):  # A note on top of a relation.
             self._argument(rest)
+        elif text == r"\xrightarrow":
+            self.asides.append(self._argument(rest))
+            yield Token("RELATION", "to", offset)
         elif text == r"\not" and rest:
             negated = rest.popleft().text
             yield Token("RELATION", {"=": "!=", r"\in": "notin"}.get(negated, "not"), offset)
@@ -122,7 +126,7 @@ class _Reader:
         return list(self._next(piece, deque() if piece.text.isdigit() else rest))
 
     def _braced(self, rest: deque[Piece], offset: int) -> list[Token]:
-        return [Token("_LEFT", "{", offset), *self._argument(rest), Token("_RIGHT", "}", offset)]
+        return _enclosed(self._argument(rest), "{}", offset)
 
     def _styled(self, style: Piece, rest: deque[Piece]) -> list[Token]:
         if rest and rest[0].text == "*":
@@ -144,14 +148,33 @@ class _Reader:
         return [Token("NAME", _SPECIAL_NAMES.get(name, name), style.offset), *inside[1:]]
 
     def _labelled(self, rest: deque[Piece]) -> list[Token]:
-        """A label under a brace is a caption, unless it starts with a relation."""
+        """A label under a brace is a caption, unless it is a relation or counts repetitions."""
         body = self._argument(rest)
         if rest and rest[0].text in ("_", "^"):
             rest.popleft()
             label = self._argument(rest)
             if label and label[0].type == "RELATION":
                 self.asides.append(_pair_bars(body + label))
+            elif label and label[0].type != "TEXT":
+                return _repeated(body, [token for token in label if token.type != "TEXT"])
         return body
+
+
+def _repeated(body: list[Token], count: list[Token]) -> list[Token]:
+    """p ⋯ p over a count is a power of p, and p + ⋯ + p is a multiple. Any other body is kept."""
+    spelt = " ".join(token.value for token in body) + " "
+    match = _REPETITION.fullmatch(spelt)
+    if not match:
+        return body
+    unit = _enclosed(body[: len(match[1].split())], "()", count[0].offset)
+    if "dots + " in spelt:
+        return unit + _enclosed(count, "()", count[0].offset)
+    return [*unit, Token("SCRIPT", "^", count[0].offset), *_enclosed(count, "{}", count[0].offset)]
+
+
+def _enclosed(tokens: list[Token], brackets: str, offset: int) -> list[Token]:
+    opening, closing = ("OPEN", "CLOSE") if brackets == "()" else ("_LEFT", "_RIGHT")
+    return [Token(opening, brackets[0], offset), *tokens, Token(closing, brackets[1], offset)]
 
 
 def _numeral(digits: str, rest: deque[Piece]) -> str:

@@ -25,6 +25,9 @@ class Node:
         return any(node.kind in kinds for node in self.walk())
 
 
+INFINITY = Node("number", text="inf")
+
+
 def symbol(name: str) -> Node:
     return Node("symbol", text=name)
 
