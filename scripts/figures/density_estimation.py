@@ -89,7 +89,7 @@ def species_and_mass() -> Figure:
         colour = GROUPS[row]
         masses = birds.body_mass[birds.species == species] / 1000
         curves.append(Area(grid, model.pdf(species, grid), colour=colour, label=name))
-        rugs.append(Points(masses, -0.025 - 0.04 * row, colour=colour, size=2.5, opacity=0.45))
+        rugs.append(Points(masses, -0.025 - 0.04 * row, colour=colour, size=2.5, opacity=0.7))
 
     def weigh(mass: float) -> Iterator[Marks]:
         chances = model.posterior(mass)
@@ -115,7 +115,7 @@ def species_and_mass() -> Figure:
 
 def three_families() -> Figure:
     """A Gaussian, a mixture of two and a kernel estimate chase the same truth."""
-    sizes = [20, 50, 100, 200, 500, 1000, 2000]
+    sizes = [20, 50, 100, 200, 500, 2000]
     grid, wide_grid = np.linspace(-4, 4, 101), np.linspace(-6, 6, 151)
     truths = {
         "1 hump": GaussianMixture([1], [Gaussian(0, 1.2)]),
@@ -145,7 +145,7 @@ def three_families() -> Figure:
                 Readout(name, f"{misplaced:.0%} off"),
             ]
 
-        return Panel(estimate, target, rug, x=(-4, 4), y=(-0.05, 0.5), title=title, height=190)
+        return Panel(estimate, target, rug, x=(-4, 4), y=(-0.05, 0.6), title=title, height=190)
 
     return Figure(
         [
@@ -184,7 +184,7 @@ def four_densities() -> Figure:
                 height=190,
             ),
             Panel(
-                Area(grid, full_bayes.pdf(grid), colour="posterior", label="full Bayes"),
+                Area(grid, full_bayes.pdf(grid), label="full Bayes"),
                 Rule(x=seen, colour="data", dash="dotted", label="our bird"),
                 x=_MASS,
                 y=density,

@@ -120,7 +120,7 @@ def five_bumps() -> Figure:
             bumps,
             Points(birds, 0, colour="data", size=4),
             x=_SHORT_FLIPPERS,
-            y=_per_mm(0.11, 0.05),
+            y=_per_mm(0.125, 0.05),
             height=200,
         ),
         b=Slider("bandwidth b", steps(0.8, 6, 0.1), start=2, colour="estimate", text=_in_mm),
@@ -152,7 +152,7 @@ def growing_window() -> Figure:
             y=_per_mm(0.22, 0.1),
             height=200,
         ),
-        x=Slider("x", steps(171, 205, 0.5), start=185, colour="estimate", text=_in_mm),
+        x=Slider("x", steps(178, 199.5, 0.25), start=185, colour="estimate", text=_in_mm),
     )
 
 
