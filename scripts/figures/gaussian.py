@@ -73,7 +73,10 @@ def covariance_dials() -> Figure:
         return np.asarray(3.5 * Gaussian(0, variance).pdf(grid) - edge)
 
     def across(first: float) -> Marks:
-        return Line(grid, margin(first), colour="group1", label="x₁ alone", side="above right")
+        return [
+            Line(grid, margin(first), colour="group1"),
+            Label(edge, 0.2 - edge, "x₁ alone", colour="group1", side="above left"),
+        ]
 
     def up(second: float) -> Marks:
         return [

@@ -39,9 +39,11 @@ def penguin_mixtures(rng: Draw) -> Symbols:
     }
 
 
-def any_model_size(rng: Draw) -> Symbols:
-    """The parameter count of K full Gaussians in d dimensions."""
-    return {"k": count_parameters(rng.integer("d", 3, 12), "full", rng.integer("K", 2, 6))}
+def any_model_sizes(rng: Draw) -> Symbols:
+    """The parameter counts in d dimensions of each shape, and of a mixture of K full Gaussians."""
+    d, K = rng.integer("d", 3, 12), rng.integer("K", 2, 6)
+    shapes = {shape: count_parameters(d, shape) for shape in ("spherical", "diagonal", "full")}
+    return shapes | {"mixture": count_parameters(d, "full", K)}
 
 
 def one_full_gaussian(rng: Draw) -> Symbols:
