@@ -1,0 +1,237 @@
+"""Figures for "Confidence intervals"."""
+
+from functools import cache
+
+import numpy as np
+
+from estimation import (
+    Binomial,
+    bootstrap_interval,
+    coverage,
+    critical_value,
+    euro_coin,
+    penguins,
+    proportion_interval,
+    sampling_distribution,
+)
+from textbook.figures import (
+    Axis,
+    Band,
+    Bars,
+    Choice,
+    Draw,
+    Figure,
+    Label,
+    Line,
+    Marks,
+    Panel,
+    Points,
+    Press,
+    Readout,
+    Restart,
+    Rule,
+    Segments,
+    Slider,
+    number,
+    steps,
+)
+
+_QUARTERS = [0, 0.25, 0.5, 0.75, 1]
+_LEVEL = 0.95
+_METHODS = {"Wald": "wald", "Wilson": "wilson", "Clopper–Pearson": "clopper-pearson"}
+_COVERAGE = Axis("coverage", 0.6, 1.005, ticks={y: f"{y:.0%}" for y in (0.6, 0.8, _LEVEL)})
+
+
+def _percent(share: float) -> str:
+    return f"{number(100 * share, 1)}%"
+
+
+def hundred_intervals() -> Figure:
+    """A hundred experiments' intervals around one truth, beside the exact coverage at every p."""
+    experiments = np.arange(1, 101)
+
+    @cache
+    def ends(n: int, method: str) -> np.ndarray:
+        return np.array(proportion_interval(np.arange(n + 1), n, _LEVEL, method))
+
+    @cache
+    def head_counts(p: float, n: int, seed: int) -> np.ndarray:
+        return Binomial(n, p).sample(len(experiments), rng=[seed, n, round(100 * p)])
+
+    def intervals(method: str, p: float, n: int, seed: int) -> Marks:
+        low, high = ends(n, method)[:, head_counts(p, n, seed)]
+        missed = (p < low) | (high < p)
+        misses = experiments[missed]
+        return [
+            Segments(experiments, low, experiments, high, colour="grey", opacity=0.55),
+            Segments(misses, low[missed], misses, high[missed], colour="miss", thickness=2.5),
+            Points(misses, 1.06, colour="miss", shape="cross", size=3),
+            Readout("misses", f"{len(misses)} of {len(experiments)}", colour="miss"),
+        ]
+
+    def truth(p: float) -> Marks:
+        return Rule(y=p, colour="truth")
+
+    def curve(method: str, n: int) -> Marks:
+        # Coverage jumps wherever p passes the end of an interval, so look on both sides of each.
+        jumps = ends(n, method).ravel()
+        grid = np.unique(np.r_[jumps - 1e-9, jumps + 1e-9, np.linspace(0, 1, 101)])
+        grid = grid[(grid > 0) & (grid < 1)]
+        return Line(grid, coverage(n, grid, _LEVEL, method), colour="estimate", thickness=1.25)
+
+    def here(method: str, p: float, n: int) -> Marks:
+        exact = float(coverage(n, p, _LEVEL, method))
+        return [
+            Rule(x=p, colour="truth"),
+            Points(p, exact, colour="estimate"),
+            Readout("exact coverage", _percent(exact), colour="estimate"),
+        ]
+
+    promise = Rule(y=_LEVEL, colour="grey", dash="dotted")
+    return Figure(
+        Panel(
+            intervals,
+            truth,
+            x=(0, len(experiments) + 1),
+            y=Axis("a hundred intervals for p", -0.02, 1.1, ticks=[0, 0.5, 1]),
+            height=230,
+        ),
+        Panel(
+            promise,
+            curve,
+            here,
+            x=Axis("true p", 0, 1, ticks=_QUARTERS),
+            y=_COVERAGE,
+            height=160,
+        ),
+        method=Choice("method", _METHODS),
+        p=Slider("true p", [0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95], start=0.5, colour="truth"),
+        n=Slider("tosses n", [12, 20, 50, 100], start=50),
+        seed=Draw("Another hundred", 3),
+    )
+
+
+def wald_cliff() -> Figure:
+    """For a rare outcome, one more toss can send Wald's coverage over a cliff."""
+    p, brink = 0.005, 591
+    counts = sorted({*range(200, 1251, 2), brink, brink + 1})
+    before, after = (float(coverage(n, p, _LEVEL, "wald")) for n in (brink, brink + 1))
+    return Figure(
+        Panel(
+            Rule(y=_LEVEL, colour="grey", dash="dotted"),
+            Line(counts, [coverage(n, p, _LEVEL, "wald") for n in counts], colour="estimate"),
+            Points(brink, before, colour="estimate", label=f"{brink} tosses", side="above"),
+            Points(brink + 1, after, colour="miss", label=f"{brink + 1} tosses", side="below"),
+            x=Axis("tosses n", 200, 1250, ticks=range(200, 1201, 200)),
+            y=_COVERAGE,
+            height=230,
+        )
+    )
+
+
+def wilson_candidates() -> Figure:
+    """Each candidate p reaches some way along the axis of estimates. Keep those that reach ours."""
+    heads, n = 9, 12
+    candidates = np.array(steps(0.025, 0.975, 0.025))
+    reach = critical_value(_LEVEL) * sampling_distribution(n, candidates).sd
+    low, high = map(float, proportion_interval(heads, n, _LEVEL, "wilson"))
+    kept = (low <= candidates) & (candidates <= high)
+    bottom, top = candidates - reach, candidates + reach
+    return Figure(
+        Panel(
+            Band(x=(low, high), colour="estimate"),
+            Segments(candidates, np.where(kept, np.nan, bottom), candidates, top, colour="grey"),
+            Segments(
+                candidates, np.where(kept, bottom, np.nan), candidates, top, colour="estimate"
+            ),
+            Rule(y=heads / n, colour="data"),
+            Label(0.02, heads / n, "our p̂", side="above right", colour="data"),
+            Label((low + high) / 2, 0.08, "Wilson’s\ninterval", colour="estimate"),
+            x=Axis("candidate p", 0, 1, ticks=_QUARTERS),
+            y=Axis("estimates within reach", 0, 1, ticks=_QUARTERS),
+            height=270,
+        )
+    )
+
+
+def euro_tails() -> Figure:
+    """A fair coin's head counts, with those at least as lopsided as the euro's picked out."""
+    heads, tails = euro_coin()
+    fair = Binomial(heads + tails, 0.5)
+    counts = np.arange(97, 154)
+    chances = np.asarray(fair.pmf(counts))
+    extreme = (counts <= tails) | (counts >= heads)
+    few, many = float(fair.cdf(tails)), float(fair.sf(heads - 1))
+    return Figure(
+        Panel(
+            Bars(counts, np.where(extreme, np.nan, chances), colour="grey", opacity=0.5),
+            Bars(counts, np.where(extreme, chances, np.nan), colour="data"),
+            Label(103, 0.01, f"{tails} or fewer\n{_percent(few)}", side="above", colour="data"),
+            Label(147, 0.01, f"{heads} or more\n{_percent(many)}", side="above", colour="data"),
+            x=Axis(f"heads in {fair.n} spins of a fair coin", 94, 156, ticks=[tails, 125, heads]),
+            y=Axis("probability", 0, 0.055, ticks=[0, 0.02, 0.04]),
+            height=210,
+        )
+    )
+
+
+def bootstrap_penguins() -> Figure:
+    """Resample the chinstrap penguins, and collect each resample's median mass."""
+    birds = penguins()
+    mass = birds.body_mass[birds.species == "Chinstrap"]
+    presses = [*range(31), 100, 1000, 10_000]
+    resamples = np.random.default_rng(0).choice(mass, size=(presses[-1], len(mass)))
+    medians = np.median(resamples, axis=1)
+
+    def stacked(masses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        columns = (masses + 50) // 100 * 100
+        return columns, np.tril(columns[:, None] == columns).sum(axis=1)
+
+    def flock(count: int) -> Marks:
+        shown = resamples[count - 1] if count else mass
+        name = f"resample {count:,}" if count else f"the {len(mass)} penguins"
+        return [
+            Points(*stacked(shown), colour="data"),
+            Rule(x=np.median(shown), colour="estimate", label="median"),
+            Label(4900, 15, name, side="left", colour="data"),
+            Readout("this median", f"{np.median(shown):,g} g", colour="estimate"),
+        ]
+
+    def tally(count: int) -> Marks:
+        if not count:
+            return Label(3725, 0.6, "Each resample’s median will land here.", colour="grey")
+        values, times = np.unique(medians[:count], return_counts=True)
+        return Bars(values, times / times.max(initial=4), width=10, colour="estimate")
+
+    def middle(count: int) -> Marks:
+        if count < presses[-1]:
+            return None
+        low, high = bootstrap_interval(mass, np.median, _LEVEL, rng=0)
+        return [
+            Band(x=(low, high), colour="estimate"),
+            Label((low + high) / 2, 1.15, f"middle {_LEVEL:.0%}", colour="estimate"),
+        ]
+
+    return Figure(
+        Panel(
+            Points(*stacked(mass), colour="grey", shape="ring", opacity=0.4),
+            flock,
+            x=Axis("body mass (g)", 2600, 4900, ticks=range(3000, 4501, 500)),
+            y=(0, 18),
+            height=170,
+        ),
+        Panel(
+            middle,
+            tally,
+            x=Axis("medians of the resamples (g)", 3500, 3950, ticks=range(3500, 3901, 100)),
+            y=(0, 1.3),
+            height=150,
+        ),
+        count=Press(
+            {"Resample": 1, "Skip to the end": len(presses)},
+            presses,
+            printed=presses[-1],
+            done=f"That makes {presses[-1]:,} resamples.",
+        ),
+        again=Restart("Start again"),
+    )
