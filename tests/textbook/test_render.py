@@ -3,6 +3,7 @@ import pytest
 from textbook.render.copying import runnable
 from textbook.render.derivations import Step, steps_of
 from textbook.render.glossary import terms_of, with_terms_linked
+from textbook.render.katex import Katex
 from textbook.render.source import quoted
 from textbook.scanner import scan
 
@@ -51,3 +52,11 @@ def test_a_term_is_linked_once_a_section_and_only_in_running_text():
         "<p>Prior", "<p>" + term.format("Prior")
     )
     assert with_terms_linked(html, "lessons/home.md", terms, "g/") == html
+
+
+@pytest.mark.parametrize(
+    ("tex", "pieces"),
+    [("p(1 - p)", 1), ("a + (b - c) + d", 3), ("(abcdefghij + klmnopqrstuvwxyz)", 2)],
+)
+def test_a_line_never_breaks_inside_short_brackets(tex, pieces):
+    assert Katex({}).typeset(tex).html.count('class="katex-base"') == pieces

@@ -30,6 +30,10 @@ GLOSSARY = "glossary.md"
 _CODE = re.compile(placeholders.pattern("code"))
 _TABLE = re.compile(r"<table>.*?</table>", re.S)
 _MATHS_HEADING = re.compile(rf"(<th\b[^>]*>)({placeholders.pattern('inline')})</th>")
+# The space in "3 kg" and "lesson 3" should not end a line.
+_TIED = re.compile(
+    r"(?P<code><code.*?</code>)| (?:(?<=\d )(?=(?:kg|g|mm)\b)|(?<=esson )(?=\d))", re.S
+)
 _ATTRIBUTE = re.compile(r'(?:aria-label|alt|title)="[^"]*zzinline[^"]*"')
 
 
@@ -153,6 +157,7 @@ def _typeset(html: str, page: Page, katex: Katex) -> tuple[str, str | None]:
     # Screen readers repeat a column's heading at each cell, and only as plain text.
     html = _MATHS_HEADING.sub(r'\1<span role="math" aria-label="\2">\2</span></th>', html)
     html = _ATTRIBUTE.sub(lambda attribute: maths.as_plain_text(attribute[0], katex), html)
+    html = _TIED.sub(lambda match: match["code"] or "\u00a0", html)
     html = _CODE.sub(lambda code: escape(placeholders.content(code)), html)
     # A wide table scrolls inside its wrapper, and not the page with it.
     html = _TABLE.sub(r'<div class="table">\g<0></div>', html)

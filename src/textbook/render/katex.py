@@ -14,6 +14,9 @@ Source = tuple[str, bool]
 
 _MATHML = re.compile(r"<math.*</math>", re.S)
 _UNUSED = re.compile(r'<annotation .*?</annotation>| xmlns="[^"]*MathML"', re.S)
+_BREAK = '</span><span class="katex-base">'
+_LONGEST_BRACKET = 18
+"""Brackets around more characters than this may be too wide for a phone, and so may break."""
 _ACCENTS = {"^": "\u0302", "ˉ": "\u0304", "‾": "\u0304", "~": "\u0303"}
 _RAISED = str.maketrans("0123456789+−()nihtdkT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱʰᵗᵈᵏᵀ")
 _LOWERED = str.maketrans("0123456789ijkn", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ")
@@ -42,7 +45,7 @@ class Katex:
         results = run_script("katex.ts", {"macros": self._macros, "formulas": new}) if new else []
         for source, result in zip(new, results, strict=True):
             self._known[source] = (
-                Typeset(_UNUSED.sub("", result["html"]))
+                Typeset(_brackets_unbroken(_UNUSED.sub("", result["html"])))
                 if "html" in result
                 else Typeset(f"<code>{escape(source[0])}</code>", result["error"], result["offset"])
             )
@@ -57,6 +60,32 @@ class Katex:
 def katex_with(macros: tuple[tuple[str, str], ...]) -> Katex:
     """The same typesetter from one rebuild to the next, until the macros change."""
     return Katex(dict(macros))
+
+
+def _brackets_unbroken(html: str) -> str:
+    """KaTeX lets a line break after any operator, even the one in (1 - p). Join those pieces."""
+    mathml, mark, drawing = html.partition('class="katex-html"')
+    pieces: list[str] = []
+    for piece in drawing.split(_BREAK):
+        opened = _open_bracket(pieces[-1]) if pieces else None
+        closing = piece.partition('class="mclose')[0]
+        if opened and len(_visible(f"<{opened}{closing}>")) <= _LONGEST_BRACKET:
+            pieces[-1] += piece
+        else:
+            pieces.append(piece)
+    return mathml + mark + _BREAK.join(pieces)
+
+
+def _open_bracket(html: str) -> str | None:
+    """The HTML from the last bracket that is still open."""
+    starts: list[int] = []
+    for bracket in re.finditer(r'class="m(open|close)', html):
+        starts = [*starts, bracket.start()] if bracket[1] == "open" else starts[:-1]
+    return html[starts[-1] :] if starts else None
+
+
+def _visible(html: str) -> str:
+    return re.sub(r"<[^>]*>|\u200b", "", html)
 
 
 def _plain(node: Element) -> str:
