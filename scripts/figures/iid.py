@@ -86,4 +86,4 @@ def _coins(tosses: np.ndarray) -> Coins:
 
 
 def _tray(coins: Layer, title: str) -> Tray:
-    return Tray(coins, columns=_BATCH // 2, rows=2, title=title)
+    return Tray(coins, columns=_BATCH // 2, rows=2, title=title, share=1.5)

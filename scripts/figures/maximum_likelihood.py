@@ -16,12 +16,12 @@ from textbook.figures import (
     Axis,
     Choice,
     Figure,
+    Label,
     Line,
     Marks,
     Panel,
     Points,
     Readout,
-    Rule,
     Slider,
     number,
     scientific,
@@ -94,9 +94,10 @@ def peak_on_the_edge() -> Figure:
                 label_at=0.6,
                 side="above left",
             ),
-            Points(1, coin_likelihood(1, 3, 0), size=6, colour="estimate", label="p̂", side="left"),
+            Points(1, coin_likelihood(1, 3, 0), size=6, colour="estimate"),
+            Label(0.97, 1.03, "the maximum", side="left", colour="estimate"),
             x=_CANDIDATES,
-            y=Axis("likelihood of three heads", 0, 1.1, ticks=[0, 0.5, 1]),
+            y=Axis("likelihood of three heads", 0, 1.15, ticks=[0, 0.5, 1]),
             height=170,
         )
     )
@@ -107,26 +108,36 @@ def sharpening_peak() -> Figure:
     heads, tails = count_tosses(twelve_tosses())
     p_hat = Binomial.fit(heads, heads + tails).p
     grid = np.array(steps(0, 1, 0.005, also=steps(0.7, 0.8, 0.001)))
+    rivals = np.array([0.5, 0.7])
 
-    def relative(p: np.ndarray | float, n: int) -> np.ndarray:
+    def relative(p: np.ndarray, n: int) -> np.ndarray:
         h = round(p_hat * n)
         return np.asarray(coin_relative_likelihood(p, h, n - h))
 
-    def curve(n: int) -> Marks:
+    def log_relative(p: np.ndarray, n: int) -> np.ndarray:
+        with np.errstate(divide="ignore"):
+            return np.asarray(np.log(relative(p, n)))
+
+    def likelihood(n: int) -> Marks:
+        shares = relative(rivals, n)
         return [
             Area(grid, relative(grid, n), colour="likelihood", ghosts="n"),
+            Points(rivals, shares, size=4.5),
             Readout("heads", round(p_hat * n), colour="data"),
-            Readout("0.7 scores", _share(float(relative(0.7, n))), colour="likelihood"),
-            Readout("a fair coin scores", _share(float(relative(0.5, n))), colour="likelihood"),
+            [Readout(f"L({p}) ÷ peak", _share(y)) for p, y in zip(rivals, shares, strict=True)],
+        ]
+
+    def log_likelihood(n: int) -> Marks:
+        return [
+            Line(grid, log_relative(grid, n), colour="likelihood", ghosts="n"),
+            Points(rivals, log_relative(rivals, n), size=4.5),
         ]
 
     return Figure(
-        Panel(
-            Rule(x=p_hat, colour="grey", dash="dotted"),
-            curve,
-            x=_CANDIDATES,
-            y=Axis("likelihood, as a fraction of its peak", 0, 1.05, ticks=[0, 0.5, 1]),
-        ),
+        [
+            Panel(likelihood, x=_CANDIDATES, y=Axis("L ÷ its peak", 0, 1.05, ticks=[0, 0.5, 1])),
+            Panel(log_likelihood, x=_CANDIDATES, y=Axis("ℓ − its peak", -10, 0.5)),
+        ],
         n=Slider(
             "tosses n",
             [4, 8, 12, 16, 24, 32, 48, 64, 88, 120, 160, 240, 320, 480, 640, 880, 1200],

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from estimation import Bernoulli, Binomial, coin_likelihood, coin_log_likelihood
+from estimation import Bernoulli, Binomial, coin_likelihood, coin_log_likelihood, count_tosses
 from scripts.givens.coin import any_coin
 from textbook.givens import Draw, Symbols
 
@@ -34,7 +34,7 @@ def waits_for_heads(rng: Draw) -> Symbols:
     tosses = np.concatenate([one_wait(wait) for wait in waits])
     return {
         "n": len(waits),
-        "s": len(tosses),
+        "t": count_tosses(tosses)[1],
         "x_seq": waits,
         "p_domain": (0, 1),
         "p_hat": Bernoulli.fit(tosses).p,
