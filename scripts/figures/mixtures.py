@@ -118,14 +118,13 @@ def sharing_a_penguin() -> Figure:
 def em_on_penguins() -> Figure:
     """EM fits three components to two measurements, from starts that end on different peaks."""
     X = penguins().measurements("flipper_length", "bill_length")
-    last = EM_ROUNDS
     # Each stage is (E steps done, M steps done). The first rounds are shown half at a time.
     stages = [(0, 0), (1, 0), (1, 1), (2, 1), (2, 2), (3, 2), (3, 3)]
-    stages += [(done, done) for done in (4, 5, 6, 8, 10, 12, 15, 20, 25, 30, last)]
+    stages += [(done, done) for done in (4, 5, 6, 8, 10, 12, 15, 20, 25, 30, EM_ROUNDS)]
 
     @cache
     def history(start: str) -> list[GaussianMixture]:
-        return [EM_STARTS[start], *islice(em_steps(X, EM_STARTS[start], "full"), last)]
+        return [EM_STARTS[start], *islice(em_steps(X, EM_STARTS[start], "full"), EM_ROUNDS)]
 
     @cache
     def scores(start: str) -> list[float]:
@@ -155,7 +154,9 @@ def em_on_penguins() -> Figure:
             return f"round {m_steps}"
         return f"{'E' if e_steps > m_steps else 'M'} step {e_steps}" if e_steps else "start"
 
-    traces = [Line(range(last + 1), scores(s), colour="grey", thickness=0.8) for s in EM_STARTS]
+    traces = [
+        Line(range(EM_ROUNDS + 1), scores(s), colour="grey", thickness=0.8) for s in EM_STARTS
+    ]
     return Figure(
         [
             Panel(
@@ -169,7 +170,7 @@ def em_on_penguins() -> Figure:
             Panel(
                 *traces,
                 climb,
-                x=Axis("round", 0, last),
+                x=Axis("round", 0, EM_ROUNDS),
                 y=Axis("log-likelihood", -2350, -2235, ticks=[-2350, -2300, -2250]),
             ),
         ],
@@ -181,7 +182,7 @@ def em_on_penguins() -> Figure:
 def rising_floor() -> Figure:
     """With one mean free, the E step builds a floor under ℓ and the M step climbs it."""
     flippers, fit = penguins().flipper_length, _flipper_mixture()
-    grid, rounds = np.linspace(178, 230, 53), 4
+    grid, rounds = np.linspace(178, 230, 53), 3
 
     @cache
     def moved(mean: float) -> GaussianMixture:
@@ -201,7 +202,7 @@ def rising_floor() -> Figure:
         heights = [floor(old, mean) for mean in grid]
         below, above = floor(old, now), moved(now).log_likelihood(flippers)
         return [
-            Line(grid, heights, colour="rival", dash="dashed", label="floor F", side="below"),
+            Line(grid, heights, colour="rival", dash="dashed", legend="floor F"),
             Points(old, floor(old, old), colour="grey", shape="ring", size=5, label="old"),
             Segments(now, below, now, above, colour="grey"),
             Points(now, below, colour="rival", shape="diamond"),
@@ -213,10 +214,10 @@ def rising_floor() -> Figure:
     curve = [moved(mean).log_likelihood(flippers) for mean in grid]
     return Figure(
         Panel(
-            Line(grid, curve, colour="likelihood", label="ℓ", label_at=228),
+            Line(grid, curve, colour="likelihood", legend="log-likelihood ℓ"),
             climb,
             x=Axis("mean of component 2 (mm)", grid[0], grid[-1]),
-            y=Axis("log-likelihood", -2400, -1250),
+            y=Axis("", -2400, -1250),
             height=260,
         ),
         step=Step(
@@ -265,6 +266,7 @@ def collapsing_component() -> Figure:
                 score,
                 x=Axis("σ₂ (log scale)", sds[-1], sds[0], log=True),
                 y=Axis("log-likelihood", -13, -1),
+                height=200,
             ),
         ],
         sd=Slider("σ₂", sds[::-1], start=sds[5], colour="estimate", text=lambda sd: f"{sd:.2g}"),
@@ -284,7 +286,7 @@ def hardening_shares() -> Figure:
             Line(grid, share(4), colour="group2", dash="dotted", legend="σ = 4"),
             Line(grid, share(2), colour="group2", dash="dashed", legend="σ = 2"),
             Line(grid, share(0.5), colour="group2", legend="σ = 0.5"),
-            x=Axis("x", 0, 9, ticks={means[0]: "μ₁", np.mean(means): "halfway", means[1]: "μ₂"}),
+            x=Axis("x", 0, 9, ticks={means[0]: "μ₁", sum(means) / 2: "halfway", means[1]: "μ₂"}),
             y=Axis("responsibility", 0, 1, ticks=[0, 0.5, 1]),
             height=170,
         )

@@ -85,7 +85,7 @@ def turning_direction() -> Figure:
                 shadows,
                 Points(*few.T, colour="data"),
                 x=Axis("flipper length (mm)", 168, 234),
-                y=Axis("bill length (mm)", 19, 69),
+                y=Axis("bill length (mm)", 16, 72),
                 equal=True,
                 share=1.3,
             ),
@@ -122,7 +122,7 @@ def principal_axes() -> Figure:
 def lloyds_algorithm() -> Figure:
     """Assign and move in turn, from starts that do not all end in the same place."""
     Z = standardize(_birds())
-    rounds = 6
+    rounds = 5
 
     @cache
     def history(start: str) -> list[Clustering]:
@@ -151,9 +151,11 @@ def lloyds_algorithm() -> Figure:
     def crosses(start: str, step: int) -> Marks:
         centres, labels = state(start, step)
         total = within_cluster_sum_of_squares(Z, centres, labels)
+        settled = step > 0 and np.array_equal(centres, history(start)[-1].centers)
         return [
             Points(*centres.T, shape="cross", size=7, thickness=3),
             Readout("sum of squares J", total if step else "–", digits=1),
+            Readout("settled?", "yes" if settled else "not yet"),
         ]
 
     def name(step: int) -> str:

@@ -27,8 +27,8 @@ def em_round_and_rival(rng: Draw) -> Symbols:
     j = rng.drawn["j"] - 1
     part, best = rival.components[j], symbols["theta_new"].components[j]
     return symbols | {
-        "e_seq": X - best.mean,
-        "delta": best.mean - part.mean,
+        "delta_seq": X - best.mean,
+        "v": best.mean - part.mean,
         "mu": part.mean,
         "Sigma": part.covariance,
         "Lambda": part.precision,
@@ -68,13 +68,17 @@ def spike_on_a_point(rng: Draw) -> Symbols:
 
 
 def em_endings(rng: Draw) -> Symbols:
-    """The log-likelihood at the end of each of the figure's runs."""
+    """The log-likelihood where each of the figure's runs is cut off, and long afterwards."""
     X = penguins().measurements("flipper_length", "bill_length")
-    ends = {
-        name: next(islice(em_steps(X, start, "full"), EM_ROUNDS - 1, None))
-        for name, start in EM_STARTS.items()
+
+    def after(start: str, rounds: int) -> float:
+        *_, mixture = islice(em_steps(X, EM_STARTS[start], "full"), rounds)
+        return mixture.log_likelihood(X)
+
+    return {
+        "final": {start: after(start, EM_ROUNDS) for start in EM_STARTS},
+        "much_later": lambda start: after(start, 400),
     }
-    return {"final": {name: end.log_likelihood(X) for name, end in ends.items()}}
 
 
 def point_to_share(rng: Draw) -> Symbols:
