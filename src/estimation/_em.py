@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from estimation._inputs import Floats
-from estimation._normal import Whitening, constrain, moments, squared_mahalanobis
-from estimation._rows import BLOCK, blocks
+from estimation._normal import Whitening, constrain, squared_mahalanobis, weighted_moments
+from estimation._rows import LONG_AXIS, blocks
 
 
 class Parameters(NamedTuple):
@@ -23,20 +23,22 @@ def expect(
     log_densities = np.empty(shares[..., 0, :].shape)
     with np.errstate(divide="ignore", invalid="ignore"):
         log_peaks = (np.log(weights) + whitening.log_peak)[..., None]
-        for block in blocks(columns.shape[1], min(weights.size, BLOCK // 2048)):
-            logs = log_peaks - 0.5 * shares[..., block]
+        for block in blocks(columns.shape[1], weights.size, LONG_AXIS):
+            logs = -0.5 * shares[..., block]
+            logs += log_peaks
             # Measured from the largest, the terms cannot all underflow.
             largest = logs.max(axis=-2, keepdims=True)
             logs -= largest
             terms = np.exp(logs, out=logs)
             totals = terms.sum(axis=-2, keepdims=True)
-            np.divide(terms, totals, out=shares[..., block])
-            log_densities[..., None, block] = np.fmax(largest + np.log(totals), largest)
+            np.multiply(terms, 1 / totals, out=shares[..., block])
+            log_densities[..., None, block] = np.fmax(largest + np.log(totals), -np.inf)  # not NaN
     return shares, log_densities
 
 
 def maximise(columns: Floats, responsibilities: Floats, covariance_type: str) -> Parameters:
     """Return the likeliest parameters, given (..., K, n) responsibilities."""
-    means, covariances = moments(columns, responsibilities)
-    weights = responsibilities.sum(axis=-1) / columns.shape[1]
+    means, covariances = weighted_moments(columns, responsibilities)
+    sizes = responsibilities.sum(axis=-1)
+    weights = sizes / sizes.sum(axis=-1, keepdims=True)
     return Parameters(weights, means, constrain(covariances, covariance_type))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estimation._inputs import Floats
-from estimation._rows import BLOCK, EPSILON, TINY, blocks
+from estimation._rows import BLOCK, EPSILON, LONG_AXIS, TINY, blocks, middle
 
 COVARIANCE_TYPES = ("spherical", "diagonal", "full")  # each allows more than the one before
 
@@ -44,29 +44,54 @@ def whiten(covariances: Floats) -> Whitening:
 
 
 def squared_mahalanobis(columns: Floats, means: Floats, whiteners: Floats) -> Floats:
-    """Return ‖W(x − μ)‖² for (d, n) columns and (..., d) means, shape (..., n)."""
-    squares = np.empty((*means.shape[:-1], columns.shape[1]))
-    # NumPy's matrix product is slow for 1 × 1 matrices, where it is a plain product.
-    product = np.matmul if len(columns) > 1 else np.multiply
+    """Return ‖W(x − μ)‖² for (d, n) columns and (..., d) means, shape (..., n).
+
+    A distance that overflows may come out as NaN instead of infinity.
+    """
+    d, n = columns.shape
+    stack, whiteners = means.reshape(-1, d), whiteners.reshape(-1, d, d)
+    squares, ones = np.empty((len(stack), n)), np.ones(d)
     with np.errstate(over="ignore", invalid="ignore"):
-        for block, deviations in _deviations(columns, means):
-            standard = product(whiteners, deviations)
-            np.einsum("...in,...in->...n", standard, standard, out=squares[..., block])
-    return np.fmin(squares, np.inf, out=squares)  # an overflow can leave NaN, which means "far"
+        for some, block, deviations in _deviations(columns, stack):
+            if d == 1:  # NumPy's matrix product is slow for 1 × 1 matrices
+                np.square(whiteners[some, 0] * deviations[:, 0], out=squares[some, block])
+            else:
+                np.square(whiteners[some] @ deviations, out=deviations)
+                np.matmul(ones, deviations, out=squares[some, block])
+    return squares.reshape(*means.shape[:-1], n)
 
 
-def moments(columns: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def moments(columns: Floats) -> tuple[Floats, Floats]:
+    """Return the mean and covariance of (d, n) columns, in one pass from a guess at the mean."""
+    (d, n), guess = columns.shape, middle(columns)[:, 0]
+    shift, square = np.zeros(d), np.zeros((d, d))
+    # Subtracting a whole block of copies is several times quicker than broadcasting one row.
+    copies = np.tile(guess, (min(n, BLOCK // d + 1), 1))
+    ones = np.ones(len(copies))
+    for block in blocks(n, d):
+        rows = columns.T[block]
+        deviations = rows - copies[: len(rows)]
+        shift += ones[: len(rows)] @ deviations
+        square += deviations.T @ deviations / n
+    return guess + shift / n, square - np.outer(shift / n, shift / n)
+
+
+def weighted_moments(columns: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Return the means (..., d) and covariances (..., d, d) under each of (..., n) weights."""
-    totals = np.maximum(weights.sum(axis=-1, keepdims=True), TINY)
-    means = weights @ columns.T / totals
-    scatters, residuals = np.zeros((*means.shape, len(columns))), np.zeros((*means.shape, 1))
-    for block, deviations in _deviations(columns, means):
-        roots = np.sqrt(weights[..., None, block] * (1 / totals[..., None]))
-        deviations *= roots
-        scatters += _outer_sums(deviations)
-        residuals += deviations @ roots.mT
-    # The residuals would be zero but for rounding in the means, so they say how to undo it.
-    return means + residuals[..., 0], scatters - residuals * residuals.mT
+    d, stack = len(columns), weights.reshape(-1, columns.shape[1])
+    inverses = 1 / np.maximum(stack.sum(axis=-1, keepdims=True), TINY)
+    means, covariances = stack @ columns.T * inverses, np.zeros((len(stack), d, d))
+    for some, block, deviations in _deviations(columns, means):
+        covariances[some] += _outer_sums(
+            deviations, stack[some, None, block] * inverses[some, None]
+        )
+    # Far from zero, rounding in the means would pass for spread. The mean deviation undoes it.
+    if (np.sqrt(covariances.diagonal(axis1=1, axis2=2)) < 1e-5 * np.abs(means)).any():
+        shifts = np.zeros(means.shape)
+        for some, block, deviations in _deviations(columns, means):
+            shifts[some] += np.vecdot(deviations, stack[some, None, block]) * inverses[some]
+        means, covariances = means + shifts, covariances - shifts[:, :, None] * shifts[:, None, :]
+    return means.reshape(*weights.shape[:-1], d), covariances.reshape(*weights.shape[:-1], d, d)
 
 
 def constrain(covariances: Floats, covariance_type: str) -> Floats:
@@ -86,15 +111,24 @@ def check_covariance_type(covariance_type: str) -> None:
         )
 
 
-def _deviations(columns: Floats, means: Floats) -> Iterator[tuple[slice, Floats]]:
-    """Yield x − μ a block at a time, shape (..., d, block). Blocks stay long enough for BLAS."""
-    for block in blocks(columns.shape[1], min(means.size, BLOCK // 512)):
-        yield block, np.subtract(columns[:, block], means[..., None], order="C")
+def _deviations(columns: Floats, means: Floats) -> Iterator[tuple[slice, slice, Floats]]:
+    """Yield x − μ for some of the (k, d) means and a block of the columns, shape (k, d, block).
+
+    Each result overwrites the last, which keeps the memory in the cache.
+    """
+    scratch = np.empty(max(BLOCK, len(columns) * min(LONG_AXIS, columns.shape[1])))
+    for block in blocks(columns.shape[1], len(columns), LONG_AXIS):
+        points = columns[:, block]
+        for some in blocks(len(means), points.size):
+            centres = means[some, :, None]
+            out = scratch[: len(centres) * points.size].reshape(-1, *points.shape)
+            yield some, block, np.subtract(points, centres, out=out)
 
 
-def _outer_sums(vectors: Floats) -> Floats:
-    """Return Σ vvᵀ over the last axis. In few dimensions, dot products beat a matrix product."""
-    if vectors.shape[-2] > 8:
-        return vectors @ vectors.mT
-    sums: Floats = np.vecdot(vectors[..., :, None, :], vectors[..., None, :, :])
-    return sums
+def _outer_sums(vectors: Floats, weights: Floats) -> Floats:
+    """Return Σ w vvᵀ over the last axis of (k, d, n) vectors, which it may overwrite."""
+    if vectors.shape[1] <= 6:  # in few dimensions, dot products beat a matrix product
+        sums: Floats = np.vecdot((weights * vectors)[:, :, None], vectors[:, None])
+        return (sums + sums.mT) / 2
+    vectors *= np.sqrt(weights)
+    return vectors @ vectors.mT

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from estimation._inputs import Floats, as_floats
+from estimation._value import Value
 
 # A plain float for one number or one point, otherwise an array.
 FloatOrArray: TypeAlias = Any
@@ -19,6 +20,7 @@ FloatOrArray: TypeAlias = Any
 EPSILON = float(np.finfo(np.float64).eps)
 TINY = float(np.finfo(np.float64).tiny)
 BLOCK = 40_000  # numbers in one temporary array: two of them fit in a processor's cache
+LONG_AXIS = 4_200  # NumPy broadcasts at half speed along a last axis that is any shorter
 
 
 def as_data(X: ArrayLike, name: str = "X", d: int | None = None) -> Floats:
@@ -64,9 +66,9 @@ def frozen(values: ArrayLike) -> NDArray[Any]:
     return array
 
 
-def blocks(n: int, width: int) -> Iterator[slice]:
+def blocks(n: int, width: int, shortest: int = 1) -> Iterator[slice]:
     """Cut n items into runs, for work that needs `width` numbers an item."""
-    length = max(BLOCK // width, 1)
+    length = max(BLOCK // max(width, 1), shortest)
     return (slice(start, start + length) for start in range(0, n, length))
 
 
@@ -113,15 +115,10 @@ def brief(values: ArrayLike) -> str:
     return f"[{', '.join(items)}]"
 
 
-class Value:
-    """A base for frozen dataclasses, which then compare and hash by their arrays' contents."""
+class ArrayValue(Value):
+    """A value with arrays among its fields, which compares and hashes by their contents."""
 
-    def _store(self, **checked: object) -> None:
-        """Set fields from the constructor, the one time that a frozen value may be written to."""
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
-
-    def _contents(self: Any) -> tuple[Any, ...]:
+    def _contents(self) -> tuple[Any, ...]:
         values = (getattr(self, field.name) for field in fields(self) if field.compare)
         return tuple(
             (value.shape, *value.ravel().tolist()) if isinstance(value, np.ndarray) else value

@@ -1,178 +1,195 @@
-"""Finding a mixture's best fit: many starts, a faster EM, and a wary eye on collapse.
+"""Finding a mixture's best fit: many starts, a race between them, and a wary eye on collapse.
 
-All the starts climb together, as rows of one array, because small problems cost NumPy more in
-calls than in arithmetic. A row holds each component's weight, mean and covariance in turn.
+The starts climb together, as rows of one array, because small problems cost NumPy more in calls
+than in arithmetic. A row, or *place*, holds each component's weight, mean and covariance in turn.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from estimation._ascent import Summits, Survey, ascend
 from estimation._em import Parameters, expect, maximise
 from estimation._inputs import Floats
-from estimation._normal import whiten
-from estimation._rows import TINY, blocks, middle, squared_distances
+from estimation._normal import check_covariance_type, constrain, squared_mahalanobis, whiten
+from estimation._rows import blocks, middle, require_distinct, squared_distances
 from estimation.clustering import spread_seeds
+from estimation.covariance import mean_and_covariance, require_spread
 
-STARTS = 24
-ATTEMPTS = 4  # fresh sets of starts to try if every one collapses
-HEATS = ((4, 8), (10, 3))  # after so many more leaps, keep so many of the leading starts
-MAX_LEAPS = 20_000
-TOLERANCE = 1e-9  # a gain in total log-likelihood; small, as EM's last gains are many and slow
-SLIVER = 5  # a component this many times narrower than the typical one is suspect
-
-
-class Climbers(NamedTuple):
-    """Several runs of EM, one to a row."""
-
-    here: Floats  # (runs, K, 1 + d + d²)
-    height: Floats  # the log-likelihood here, or −∞ once a component has collapsed
-    ahead: Floats  # one step of EM from here
-    reach: Floats  # the longest leap to try next
-    gain: Floats  # what the last leap added to the height
-
-    def take(self, which: np.ndarray) -> "Climbers":
-        return Climbers(*(part[which] for part in self))
+STARTS, SEMI_FINALISTS, FINALISTS = 24, 8, 3
+HEAT_STEPS, SEMI_FINAL_STEPS, MAX_STEPS = 12, 20, 10_000
+ATTEMPTS = 4  # fresh sets of starts to try while every one collapses
+HEAT_ROWS = 3_000  # large data run their heats on a sample of about this size, or more if d is high
+BRISK = 0.1  # EM needs no help while it changes some variance by this share at each step
+SLIVER = 5  # a small component this many times narrower than the typical one is suspect
 
 
-class Search:
-    """The hunt for the best mixture, in standard units so that the data's own do not matter."""
+def best_mixture(
+    columns: Floats, K: int, covariance_type: str, rng: "np.random.Generator"
+) -> Parameters | None:
+    """Return the best converged fit to (d, n) columns, or None if every start collapses."""
+    check_covariance_type(covariance_type)
+    each = len(columns) + 1 if covariance_type == "full" else 2
+    require_distinct(columns, K * each, f"fitting {K} components")
+    mean, covariance = mean_and_covariance(columns)
+    covariance = constrain(covariance, covariance_type)
+    require_spread(mean, covariance, 'leave it out, or use covariance_type="spherical"')
 
-    def __init__(self, columns: Floats, covariance: Floats, K: int, covariance_type: str) -> None:
-        self.K, self.covariance_type = K, covariance_type
-        self.origin, self.units = middle(columns)[:, 0], np.sqrt(covariance.diagonal())
-        self.columns = np.subtract(columns, self.origin[:, None], order="C") / self.units[:, None]
-        self.whitener = whiten(covariance).matrix * self.units
-
-    def best(self, rng: "np.random.Generator") -> Parameters:
-        """Return the best converged fit, in the data's own units."""
-        for _ in range(ATTEMPTS):
-            with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-                finishers = self.race(self.starts(rng))
-            if len(finishers.here):
-                weights, means, covariances = self.unpack(finishers.here[0])
-                covariances = covariances * np.outer(self.units, self.units)
-                return Parameters(weights, self.origin + means * self.units, covariances)
-        raise ValueError(
-            f"from every start, one of the {self.K} components collapsed onto an outlier, tied "
-            "values or too few points, where the likelihood has no maximum; use fewer components, "
-            "remove outliers, or spread_rounded the ties"
-        )
-
-    def starts(self, rng: "np.random.Generator") -> Floats:
-        """Cut the data into cells round K seeds, in varied ways, and fit each cell."""
-        views = (self.columns, self.whitener @ self.columns)
-        n, rows = self.columns.shape[1], []
-        for batch in blocks(STARTS, self.K * n // 4 + 1):
-            cells = []
-            for start in range(STARTS)[batch]:
-                view = views[start % 2]
-                # Well-spread seeds find small, distant clusters; plain random ones resist outliers.
-                spread = start % 3 < 2
-                seeds = (
-                    spread_seeds(view, self.K, rng)
-                    if spread
-                    else view[:, rng.choice(n, self.K, replace=False)]
-                )
-                distances = squared_distances(seeds, view)
-                cells.append(distances == distances.min(axis=0))
-            shares = np.divide(cells, np.sum(cells, axis=1, keepdims=True))
-            weights, means, covariances = maximise(self.columns, shares, self.covariance_type)
-            # Borrowing spread from the other cells gives a tiny cell room to grow.
-            covariances = (covariances + _typical(weights, covariances)) / 2
-            rows.append(_pack(Parameters(weights, means, covariances)))
-        return np.concatenate(rows)
-
-    def race(self, starts: Floats) -> Climbers:
-        """Drop the laggards early and take the leaders to the top. Return these, best first."""
-        ones = np.ones(len(starts))
-        field, reserves = Climbers(starts, *self.step(starts), 4 * ones, np.inf * ones), []
-        for leaps, places in HEATS:
-            ranked = self.ranked(self.climb(field, leaps))
-            field = ranked.take(np.arange(len(ranked.here))[:places])
-            reserves.append(ranked.take(np.arange(len(ranked.here))[places:]))
-        # A leader may only have been on its way to collapse.
-        for group in (field, *reversed(reserves)):
-            field = self.ranked(self.climb(group, MAX_LEAPS))
-            if len(field.here):
-                break
-        if (field.gain[:1] > TOLERANCE).any():
+    # Working in standard units makes the search blind to the data's own.
+    origin, units = middle(columns)[:, 0], np.sqrt(covariance.diagonal())
+    standard = np.subtract(columns, origin[:, None], order="C")
+    standard /= units[:, None]
+    likelihood = Likelihood(standard, np.ones(columns.shape[1]), origin / units, K, covariance_type)
+    for _ in range(ATTEMPTS):
+        with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+            finish = _race(likelihood, whiten(covariance).matrix * units, rng)
+        if not len(finish.places):
+            continue
+        if not finish.converged[0]:
             raise ValueError(
-                f"EM had not converged after {3 * MAX_LEAPS} steps, as the data can hardly tell "
-                f"{self.K} components apart; use fewer, or run em_steps and stop it yourself"
+                f"EM had not converged after {MAX_STEPS:,} steps, as the data can hardly tell "
+                f"{K} components apart; use fewer, or run em_steps and stop it yourself"
             )
-        return field
+        weights, means, covariances = likelihood.unpack(finish.places[0])
+        fit = (weights, origin + means * units, covariances * np.outer(units, units))
+        return Parameters(*(part[np.lexsort(means.T[::-1])] for part in fit))
+    return None
 
-    def climb(self, climbers: Climbers, leaps: int) -> Climbers:
-        """Advance each run until it converges, collapses, or has made so many leaps."""
-        for _ in range(leaps):
-            moving = np.flatnonzero((climbers.gain > TOLERANCE) & (climbers.height > -np.inf))
-            if not len(moving):
-                break
-            for part, moved in zip(climbers, self.leap(climbers.take(moving)), strict=True):
-                part[moving] = moved
-        return climbers
 
-    def leap(self, climbers: Climbers) -> Climbers:
-        """Follow the curve through two EM steps much further, unless that turns out worse.
+@dataclass(frozen=True)
+class Likelihood:
+    """The log-likelihood of a mixture, as a landscape to ascend."""
 
-        This is the squared extrapolation (SQUAREM) of Varadhan and Roland.
-        """
-        here, height, ahead, reach, _ = climbers
-        plain_height, further = self.step(ahead)
-        velocity, bend = ahead - here, further - 2 * ahead + here
-        ratio = np.sqrt((velocity**2).sum(axis=(1, 2)) / ((bend**2).sum(axis=(1, 2)) + TINY))
-        length = np.clip(ratio, 1, reach)
-        t = length[:, None, None]
-        _, landing = self.step(here + 2 * t * velocity + t**2 * bend)
-        leap_height, beyond = self.step(landing)
-        better = leap_height > plain_height
-        new_height = np.where(better, leap_height, plain_height)
-        return Climbers(
-            np.where(better[:, None, None], landing, ahead),
-            new_height,
-            np.where(better[:, None, None], beyond, further),
-            np.where(better, np.maximum(reach, 4 * length), np.maximum(length / 4, 2)),
-            new_height - height,
+    columns: Floats
+    counts: Floats  # how many observations each column stands for
+    origin: Floats  # what was subtracted from the columns, which limits how finely they are known
+    K: int
+    covariance_type: str
+
+    def survey(self, places: Floats) -> Survey:
+        batches = blocks(max(len(places), 1), self.K * len(self.counts))
+        parts = zip(*(self._survey(places[batch]) for batch in batches), strict=True)
+        return Survey._make(map(np.concatenate, parts))
+
+    def _survey(self, places: Floats) -> Survey:
+        weights, means, covariances = self.unpack(places)
+        weights = weights / np.abs(weights.sum(axis=-1, keepdims=True))  # undoes rounding's drift
+        whitening = whiten(covariances)
+        collapsed = (weights <= 0) | whitening.is_singular(np.abs(means) + np.abs(self.origin))
+        shares, log_densities = expect(self.columns, weights, means, whitening)
+        heights = np.where(collapsed.any(axis=-1), -np.inf, np.vecdot(log_densities, self.counts))
+        shares *= self.counts
+        ahead = maximise(self.columns, shares, self.covariance_type)
+
+        # The gradient comes free with the M step.
+        n, precisions = self.counts.sum(), whitening.matrix.mT @ whitening.matrix
+        sizes, shifts = n * ahead.weights[..., None, None], (ahead.means - means)[..., None]
+        widening = (
+            ahead.covariances + constrain(shifts * shifts.mT, self.covariance_type) - covariances
+        )
+        gradients = Parameters(
+            n * (ahead.weights / weights - 1),
+            (sizes * precisions @ shifts)[..., 0],
+            sizes / 2 * precisions @ widening @ precisions,
+        )
+        reshaping = ((whitening.matrix @ widening @ whitening.matrix.mT) ** 2).sum(axis=(-2, -1))
+        brisk = reshaping.max(axis=-1) > BRISK**2
+        return Survey(heights, _pack(gradients), _pack(ahead) - places, brisk)
+
+    def precondition(self, places: Floats, gradients: Floats) -> Floats:
+        weights, _, covariances = self.unpack(places)
+        for_weights, for_means, for_covariances = self.unpack(gradients)
+        spreads = covariances / weights[..., None, None]
+        stretch = spreads @ for_covariances @ covariances
+        steps = Parameters(
+            weights * (for_weights - np.vecdot(weights, for_weights)[..., None]),
+            (spreads @ for_means[..., None])[..., 0],
+            stretch + stretch.mT,
+        )
+        return _pack(steps) / float(self.counts.sum())
+
+    def unpack(self, places: Floats) -> Parameters:
+        d = len(self.columns)
+        parts = places.reshape(*places.shape[:-1], self.K, 1 + d + d * d)
+        weights = parts[..., 0]
+        return Parameters(
+            weights, parts[..., 1 : 1 + d], parts[..., 1 + d :].reshape(*weights.shape, d, d)
         )
 
-    def step(self, rows: Floats) -> tuple[Floats, Floats]:
-        """Return each mixture's log-likelihood, and the mixture one EM step on."""
-        heights, ahead = np.full(len(rows), -np.inf), np.zeros(rows.shape)
-        for batch in blocks(len(rows), self.K * self.columns.shape[1]):
-            weights, means, covariances = self.unpack(rows[batch])
-            whitening = whiten(covariances)
-            singular = whitening.is_singular(np.abs(means) + np.abs(self.origin / self.units))
-            sound = ((weights > 0) & ~singular).all(axis=-1)
-            shares, log_densities = expect(self.columns, weights, means, whitening)
-            stepped = _pack(maximise(self.columns, shares, self.covariance_type))
-            heights[batch][sound] = log_densities.sum(axis=-1)[sound]
-            ahead[batch][sound] = stepped[sound]
-        return heights, ahead
 
-    def ranked(self, climbers: Climbers) -> Climbers:
-        """Drop the collapsed runs, and sort the rest from best to worst.
+def _race(likelihood: Likelihood, whitener: Floats, rng: "np.random.Generator") -> Summits:
+    """Drop the laggards early, take the leaders to the top, and return these, best first."""
+    rough = _thinned(likelihood, whitener, rng)
+    heats = _ranked(rough, ascend(rough, _starts(rough, whitener, rng), HEAT_STEPS)).places
+    semi = _ranked(rough, ascend(rough, heats[:SEMI_FINALISTS], SEMI_FINAL_STEPS)).places
+    finish = _ranked(likelihood, ascend(likelihood, semi[:FINALISTS], MAX_STEPS))
+    # The leaders may only have been on their way to collapse. Then the others get their turn.
+    for reserves in (semi[FINALISTS:], heats[SEMI_FINALISTS:]):
+        if len(finish.places) and not _luck(likelihood, finish.places[:1]).any():
+            break
+        pairs = zip(finish, ascend(likelihood, reserves, MAX_STEPS), strict=True)
+        finish = _ranked(likelihood, Summits._make(map(np.concatenate, pairs)))
+    return finish
 
-        In any sample some d + 1 points lie almost in a plane, and a sliver of a component laid on
-        them wins a high likelihood by luck. So a sliver gets no credit for d + 1 of its points,
-        which a real, tight cluster can well afford.
-        """
-        climbers = climbers.take(climbers.height > -np.inf)
-        weights, _, covariances = self.unpack(climbers.here)
-        whiteners = whiten(covariances).matrix
-        narrowness = np.linalg.eigvalsh(whiteners @ _typical(weights, covariances) @ whiteners.mT)
-        luck = np.log(np.maximum(narrowness / SLIVER**2, 1)).sum(axis=(1, 2)) / 2
-        return climbers.take(np.argsort((len(self.units) + 1) * luck - climbers.height))
 
-    def unpack(self, rows: Floats) -> Parameters:
-        d = len(self.units)
-        covariances = rows[..., 1 + d :].reshape(*rows.shape[:-1], d, d)
-        return Parameters(rows[..., 0], rows[..., 1 : 1 + d], covariances)
+def _thinned(likelihood: Likelihood, whitener: Floats, rng: "np.random.Generator") -> Likelihood:
+    """Return a cheaper likeness from a weighted sample, in which distant points are kept."""
+    d, n = likelihood.columns.shape
+    size = max(HEAT_ROWS, 40 * likelihood.K * d)
+    if n < 2 * size:
+        return likelihood
+    remoteness = squared_mahalanobis(likelihood.columns, np.zeros(d), whitener)
+    chances = np.minimum(size / 2 * (1 / n + remoteness / remoteness.sum()), 1)
+    kept = np.flatnonzero(rng.random(n) < chances)
+    return replace(likelihood, columns=likelihood.columns.take(kept, 1), counts=1 / chances[kept])
+
+
+def _starts(likelihood: Likelihood, whitener: Floats, rng: "np.random.Generator") -> Floats:
+    """Cut the data into cells round K seeds, in varied ways, and fit a component to each cell."""
+    columns, K = likelihood.columns, likelihood.K
+    views, cells = (columns, whitener @ columns), []
+    for start in range(STARTS):
+        view = views[start % 2]
+        # Well-spread seeds find small, distant clusters; plain random ones resist outliers.
+        if start % 3 < 2:
+            seeds = spread_seeds(view, K, rng)
+        else:
+            seeds = view[:, rng.choice(view.shape[1], K, replace=False)]
+        distances = squared_distances(seeds, view)
+        cells.append(distances == distances.min(axis=0))
+    shares = cells * (likelihood.counts / np.sum(cells, axis=1, keepdims=True))
+    weights, means, covariances = maximise(columns, shares, likelihood.covariance_type)
+    # Borrowing spread from the other cells gives a tiny cell room to grow.
+    return _pack(Parameters(weights, means, (covariances + _typical(weights, covariances)) / 2))
+
+
+def _ranked(likelihood: Likelihood, runs: Summits) -> Summits:
+    """Drop the runs that collapsed, and sort the rest from best to worst."""
+    sound = np.flatnonzero(runs.heights > -np.inf)
+    order = sound[np.argsort(_luck(likelihood, runs.places[sound]) - runs.heights[sound])]
+    return Summits(runs.places[order], runs.heights[order], runs.converged[order])
+
+
+def _luck(likelihood: Likelihood, places: Floats) -> Floats:
+    """Return the part of each log-likelihood that a near-collapse may have won by chance.
+
+    In any sample some d + 1 points lie almost in a plane, and a sliver of a component laid on them
+    scores highly. So a small sliver gets no credit for its narrowness on d + 1 of its points,
+    which a real, tight cluster can well afford.
+    """
+    weights, _, covariances = likelihood.unpack(places)
+    whiteners, few = whiten(covariances).matrix, len(likelihood.columns) + 1
+    narrowness = np.linalg.eigvalsh(whiteners @ _typical(weights, covariances) @ whiteners.mT)
+    gains = np.log(np.maximum(narrowness / SLIVER**2, 1)).sum(axis=-1) / 2
+    luck: Floats = few * np.vecdot(gains, weights * likelihood.counts.sum() < 4 * few)
+    return luck
 
 
 def _pack(parameters: Parameters) -> Floats:
     weights, means, covariances = parameters
-    return np.concatenate([weights[..., None], means, covariances.reshape(*weights.shape, -1)], -1)
+    runs, K, d = means.shape
+    parts = (weights[..., None], means, covariances.reshape(*weights.shape, d * d))
+    return np.concatenate(parts, axis=-1).reshape(runs, K * (1 + d + d * d))
 
 
 def _typical(weights: Floats, covariances: Floats) -> Floats:

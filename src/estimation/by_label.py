@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from estimation._inputs import Floats, Seed
 from estimation._numerics import plain
-from estimation._rows import FloatOrArray, Value, as_data, brief
+from estimation._rows import FloatOrArray, as_data, brief
+from estimation._value import Value
 from estimation.categorical import Categorical
 from estimation.gaussian import Gaussian
 from estimation.mixture import GaussianMixture
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class GaussianByLabel(Value):
     r"""Pick a label $c$, such as a species, and then draw $x$ from that label's own Gaussian.
 
@@ -61,7 +62,12 @@ class GaussianByLabel(Value):
 
     @property
     def n_parameters(self) -> int:
-        """The number $k$ of free parameters: the labels' chances and their Gaussians'."""
+        """The number $k$ of free parameters: the labels' chances and their Gaussians'.
+
+        Examples:
+            >>> GaussianByLabel.fit(["a", "a", "b", "b"], [1, 3, 10, 14]).n_parameters
+            5
+        """
         return self.marginal.n_parameters
 
     def given(self, label: Any) -> Gaussian:

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,8 @@ from numpy.typing import ArrayLike
 from estimation._inputs import Floats, Integers, Seed, as_count, as_counts
 from estimation._rows import (
     EPSILON,
-    Value,
+    LONG_AXIS,
+    ArrayValue,
     as_data,
     blocks,
     brief,
@@ -24,10 +26,11 @@ from estimation._rows import (
 )
 
 RESTARTS = 10
+TRIAL_STEPS = 25  # enough to tell which start is best; only that one runs to the end
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Clustering(Value):
+class Clustering(ArrayValue):
     r"""Some centres $\mu_1, \dots, \mu_K$, and the nearest one to each observation.
 
     $$z_i = \argmin_j \lVert x_i - \mu_j \rVert$$
@@ -46,7 +49,12 @@ class Clustering(Value):
 
     @cached_property
     def sizes(self) -> Integers:
-        """The number $n_j$ of observations in each cluster."""
+        """The number $n_j$ of observations in each cluster.
+
+        Examples:
+            >>> kmeans([1, 2, 3, 11], 2, rng=0).sizes
+            array([3, 1])
+        """
         return frozen(np.bincount(self.labels, minlength=len(self.centers)))
 
     def __repr__(self) -> str:
@@ -69,10 +77,11 @@ def kmeans(X: ArrayLike, n_clusters: int, rng: Seed = None) -> Clustering:
     K, generator = as_count(n_clusters, "n_clusters", minimum=1), np.random.default_rng(rng)
     cloud = _Cloud(as_data(X))
     starts = (spread_seeds(cloud.columns, K, generator) for _ in range(RESTARTS))
-    ends = (deque(cloud.lloyd(start), maxlen=1)[0] for start in starts)
-    centers, _ = min(ends, key=lambda end: _sum_of_squares(cloud.columns, *end))
+    trials = (_last(islice(cloud.lloyd(start), TRIAL_STEPS)) for start in starts)
+    leader, _ = min(trials, key=lambda trial: _sum_of_squares(cloud.columns, *trial))
+    centers, _ = _last(cloud.lloyd(leader))
     centers = centers[:, np.lexsort(centers[::-1])]
-    return cloud.clustering(centers, cloud.nearest(centers))
+    return cloud.clustering(centers, cloud.assign(centers)[0])
 
 
 def lloyd_steps(X: ArrayLike, centers: ArrayLike) -> Iterator[Clustering]:
@@ -103,7 +112,7 @@ def nearest_center(X: ArrayLike, centers: ArrayLike) -> Integers:
         array([0, 0, 1, 1])
     """
     cloud = _Cloud(as_data(X))
-    return cloud.nearest(cloud.place(centers))
+    return cloud.assign(cloud.place(centers))[0]
 
 
 def within_cluster_sum_of_squares(
@@ -142,6 +151,10 @@ def spread_seeds(columns: Floats, K: int, rng: "np.random.Generator") -> Floats:
     return columns[:, chosen]
 
 
+def _last(steps: Iterator[tuple[Floats, Integers]]) -> tuple[Floats, Integers]:
+    return deque(steps, maxlen=1)[0]
+
+
 def _sum_of_squares(columns: Floats, centers: Floats, labels: Integers) -> float:
     return float(_squared_errors(columns, centers, labels).sum())
 
@@ -157,9 +170,11 @@ class _Cloud:
     """The data, centred and scaled so that squares stay accurate. Centres are (d, K) columns."""
 
     def __init__(self, data: Floats) -> None:
-        self.shape = data.shape[1:]
-        self.origin = middle(columns_of(data))
-        self.columns = np.subtract(columns_of(data), self.origin, order="C")
+        self.shape, given = data.shape[1:], columns_of(data)
+        # A last row of ones lets one matrix product add a constant, and another count members.
+        self.padded = np.ones((len(given) + 1, len(data)))
+        self.origin = middle(given)
+        self.columns = np.subtract(given, self.origin, out=self.padded[:-1])
         self.unit = unit_of(self.columns)
         self.columns /= self.unit
 
@@ -169,44 +184,43 @@ class _Cloud:
 
     def clustering(self, centers: Floats, labels: Integers) -> Clustering:
         rows = (centers * self.unit + self.origin).T.reshape(-1, *self.shape)
-        return Clustering(frozen(rows), frozen(labels))
+        labels.flags.writeable = False
+        return Clustering(frozen(rows), labels)
 
     def lloyd(self, centers: Floats) -> Iterator[tuple[Floats, Integers]]:
         require_distinct(self.columns, centers.shape[1], f"finding {centers.shape[1]} clusters")
-        labels = self.nearest(centers)
+        labels, sums = self.assign(centers)
         visited = set()  # not just the last centres, in case rounding goes round in a circle
-        while (centers := self.means(labels, centers)).tobytes() not in visited:
+        while (centers := self.means(labels, sums)).tobytes() not in visited:
             visited.add(centers.tobytes())
-            labels = self.nearest(centers)
+            labels, sums = self.assign(centers)
             yield centers, labels
 
-    def nearest(self, centers: Floats) -> Integers:
-        """Rank the centres by ‖μ‖² − 2μ·x, which is quick, and measure close calls in full."""
-        (d, n), K = self.columns.shape, centers.shape[1]
-        norms, slopes = (centers**2).sum(axis=0)[:, None], -2 * centers.T
-        rounding = 4 * (d + 1) * EPSILON * (norms.max() + 2 * np.abs(slopes).sum(axis=1).max())
-        positions = np.arange(K, dtype=np.min_scalar_type(K))[:, None]
-        labels = np.empty(n, dtype=np.int64)
-        for block in blocks(n, K):
-            points = self.columns[:, block]
-            scores = np.dot(slopes, points)
-            scores += norms
-            best = scores <= scores.min(axis=0) + rounding
-            labels[block] = (best * positions).max(axis=0)
-            if np.count_nonzero(best) > points.shape[1]:
-                close = best.sum(axis=0) > 1
-                labels[block][close] = squared_distances(centers, points[:, close]).argmin(axis=0)
-        return labels
+    def assign(self, centers: Floats) -> tuple[Integers, Floats]:
+        """Return each point's nearest centre, and each centre's sum of padded points.
 
-    def means(self, labels: Integers, centers: Floats) -> Floats:
-        K = centers.shape[1]
-        sums, sizes = np.zeros(centers.shape), np.bincount(labels, minlength=K)
+        Ranking the centres by ‖μ‖² − 2μ·x is quick but rough, so close calls are measured in full.
+        """
+        (d, n), K = self.columns.shape, centers.shape[1]
+        ranking = np.column_stack([-2 * centers.T, (centers**2).sum(axis=0)])
+        roughness = 8 * (d + 1) * EPSILON * np.abs(ranking).sum(axis=1).max()
         positions = np.arange(K, dtype=np.min_scalar_type(K))[:, None]
-        for block in blocks(len(labels), K):
-            members = labels[block].astype(positions.dtype) == positions
-            sums += self.columns[:, block] @ members.astype(np.float64).T
-        means = sums / np.maximum(sizes, 1)
-        if (empty := sizes == 0).any():
+        labels, sums = np.empty(n, dtype=np.int64), np.zeros((d + 1, K))
+        for block in blocks(n, K, LONG_AXIS):
+            points = self.padded[:, block]
+            scores = ranking @ points
+            members = scores <= scores.min(axis=0) + roughness
+            if np.count_nonzero(members) > points.shape[1]:
+                close = members.sum(axis=0) > 1
+                nearest = squared_distances(centers, points[:-1, close]).argmin(axis=0)
+                members[:, close] = nearest == positions
+            labels[block] = (members * positions).max(axis=0)
+            sums += np.vecdot(points[:, None], members.astype(np.float64))
+        return labels, sums
+
+    def means(self, labels: Integers, sums: Floats) -> Floats:
+        means: Floats = sums[:-1] / np.maximum(sums[-1], 1)
+        if (empty := sums[-1] == 0).any():
             worst = np.argsort(-_squared_errors(self.columns, means, labels), kind="stable")
             means[:, empty] = self.columns[:, worst[: empty.sum()]]
         return means

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from estimation._inputs import Floats, as_floats
-from estimation._normal import moments
+from estimation._normal import moments, weighted_moments
 from estimation._rows import EPSILON, TINY, as_data, columns_of, unit_of
 
 
@@ -54,14 +54,14 @@ def standardize(X: ArrayLike) -> Floats:
 
 def mean_and_covariance(columns: Floats, weights: ArrayLike | None = None) -> tuple[Floats, Floats]:
     """Return the weighted moments of (d, n) columns, if a float can hold them."""
-    n = columns.shape[1]
-    weights = np.ones(n) if weights is None else _as_weights(weights, n)
+    shares = None if weights is None else _as_weights(weights, columns.shape[1])
     with np.errstate(over="ignore", invalid="ignore"):
-        mean, covariance = moments(columns, weights)
+        mean, covariance = moments(columns) if shares is None else weighted_moments(columns, shares)
     if not np.isfinite(covariance).all():
         raise ValueError("X is so large that its variance overflows a float; use larger units")
     for j in np.flatnonzero(covariance.diagonal() < TINY):
-        if 0 < np.ptp(columns[j, weights > EPSILON]) > 4 * EPSILON * abs(mean[j]):
+        counted = columns[j] if shares is None else columns[j, shares > EPSILON]
+        if np.ptp(counted) > 4 * EPSILON * abs(mean[j]):
             raise ValueError("X is so small that its variance underflows a float; use finer units")
         covariance[j, :] = covariance[:, j] = 0
     return mean, covariance

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from estimation._inputs import Floats
-from estimation._rows import FloatOrArray, Value, as_data, as_points, columns_of, shaped
+from estimation._rows import ArrayValue, FloatOrArray, as_data, as_points, columns_of, shaped
 
 
-class Density(Value, ABC):
+class Density(ArrayValue, ABC):
     r"""A model of continuous data, which gives each point a density.
 
     $$P(x \in A) = \int_A f(x)\,dx$$

@@ -8,11 +8,11 @@ import scipy
 from numpy.typing import ArrayLike
 
 from estimation._inputs import Floats, as_count, as_floats
-from estimation._rows import FloatOrArray, Value, brief, shaped
+from estimation._rows import ArrayValue, FloatOrArray, brief, shaped
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ellipse(Value):
+class Ellipse(ArrayValue):
     r"""The points at one Mahalanobis distance from a Gaussian's mean: see `Gaussian.ellipse`.
 
     $$(x - \mu)\T \Sigma^{-1} (x - \mu) = r^2$$

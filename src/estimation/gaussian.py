@@ -103,36 +103,66 @@ class Gaussian(Density):
 
     @property
     def dimension(self) -> int:
-        """The number $d$ of attributes in one observation."""
+        """The number $d$ of attributes in one observation.
+
+        Examples:
+            >>> Gaussian([0, 0], [[4, 1], [1, 1]]).dimension
+            2
+        """
         return len(self._mean)
 
     @property
     def n_parameters(self) -> int:
-        """The number $k$ of free parameters: see `count_parameters`."""
+        """The number $k$ of free parameters: see `count_parameters`.
+
+        Examples:
+            >>> Gaussian([0, 0], [[4, 1], [1, 1]]).n_parameters
+            5
+        """
         return count_parameters(self.dimension, self.covariance_type)
 
     @property
     def variance(self) -> FloatOrArray:
-        r"""The variance of each attribute, $\sigma_j^2 = \Sigma_{jj}$."""
+        r"""The variance of each attribute, $\sigma_j^2 = \Sigma_{jj}$.
+
+        Examples:
+            >>> Gaussian([0, 0], [[4, 1], [1, 1]]).variance
+            array([4., 1.])
+        """
         return shaped(self._matrix.diagonal(), np.shape(self.mean))
 
     @property
     def sd(self) -> FloatOrArray:
-        r"""The standard deviation of each attribute, $\sigma_j = \sqrt{\Sigma_{jj}}$."""
+        r"""The standard deviation of each attribute, $\sigma_j = \sqrt{\Sigma_{jj}}$.
+
+        Examples:
+            >>> Gaussian([0, 0], [[4, 1], [1, 1]]).sd
+            array([2., 1.])
+        """
         return shaped(np.sqrt(self._matrix.diagonal()), np.shape(self.mean))
 
     @property
     def correlation(self) -> FloatOrArray:
-        r"""The matrix of correlations, $\rho_{ij} = \Sigma_{ij} / (\sigma_i \sigma_j)$."""
+        r"""The matrix of correlations, $\rho_{ij} = \Sigma_{ij} / (\sigma_i \sigma_j)$.
+
+        Examples:
+            >>> Gaussian([0, 0], [[4, 1], [1, 1]]).correlation[0]
+            array([1. , 0.5])
+        """
         return shaped(self._matrix / np.outer(self.sd, self.sd), np.shape(self.covariance))
 
     @property
     def precision(self) -> FloatOrArray:
-        r"""The inverse of the covariance, $\Lambda = \Sigma^{-1}$."""
+        r"""The inverse of the covariance, $\Lambda = \Sigma^{-1}$.
+
+        Examples:
+            >>> Gaussian([0, 0], [[4, 1], [1, 1]]).precision[0].round(2)
+            array([ 0.33, -0.33])
+        """
         return shaped(self._whitening.matrix.T @ self._whitening.matrix, np.shape(self.covariance))
 
     def _log_densities(self, columns: Floats) -> Floats:
-        logs = squared_mahalanobis(columns, self._mean, self._whitening.matrix)
+        logs = self._squared_distances(columns)
         logs *= -0.5
         logs += self._whitening.log_peak
         return logs
@@ -147,8 +177,7 @@ class Gaussian(Density):
             5.0
         """
         columns, shape = as_points(x, self.dimension)
-        squares = squared_mahalanobis(columns, self._mean, self._whitening.matrix)
-        return shaped(np.sqrt(squares), shape)
+        return shaped(np.sqrt(self._squared_distances(columns)), shape)
 
     def cdf(self, x: ArrayLike) -> FloatOrArray:
         r"""Return the probability of a value no greater than $x$, in one dimension.
@@ -205,6 +234,10 @@ class Gaussian(Density):
         variances, directions = principal_axes(self._matrix)
         radii = as_positive(r, "r") * np.sqrt(variances)
         return Ellipse(self._mean, frozen(radii), frozen(directions))
+
+    def _squared_distances(self, columns: Floats) -> Floats:
+        squares = squared_mahalanobis(columns, self._mean, self._whitening.matrix)
+        return np.fmin(squares, np.inf, out=squares)  # turns an overflow's NaN into infinity
 
     def __repr__(self) -> str:
         given = free_part(self.covariance, self.covariance_type)

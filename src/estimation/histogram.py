@@ -83,24 +83,39 @@ class Histogram(Density):
             >>> Histogram.with_width([1, 2, 3, 11, 12, 13], 5)
             Histogram(edges=[0, 5, 10, 15], counts=[3, 0, 3])
         """
-        values = flat(as_floats(x, "x"), "x")
+        ordered = np.sort(flat(as_floats(x, "x"), "x"))
         width, origin = as_positive(width, "width"), as_number(origin, "origin")
-        return cls.fit(values, _lay_bins(values.min(), values.max(), width, origin))
+        return cls.fit(ordered, _lay_bins(ordered, width, origin))
 
     @property
     def heights(self) -> Floats:
-        r"""The density in each bin, $n_j / (n w_j)$."""
+        r"""The density in each bin, $n_j / (n w_j)$.
+
+        Examples:
+            >>> Histogram.fit([1, 2, 3, 7], bins=[0, 5, 10]).heights
+            array([0.15, 0.05])
+        """
         heights: Floats = self.counts / self.counts.sum() / np.diff(self.edges)
         return heights
 
     @property
     def dimension(self) -> int:
-        """The number of attributes, which for a histogram is $d = 1$."""
+        """The number of attributes, which for a histogram is $d = 1$.
+
+        Examples:
+            >>> Histogram.fit([1, 2, 3, 7], bins=[0, 5, 10]).dimension
+            1
+        """
         return 1
 
     @property
     def n_parameters(self) -> int:
-        """The number $k$ of free parameters: every bin's share but one."""
+        """The number $k$ of free parameters: every bin's share but one.
+
+        Examples:
+            >>> Histogram.fit([1, 2, 3, 7], bins=[0, 5, 10]).n_parameters
+            1
+        """
         return len(self.counts) - 1
 
     def cdf(self, x: ArrayLike) -> FloatOrArray:
@@ -157,15 +172,19 @@ def _choose_edges(ordered: Floats, bins: str | ArrayLike) -> Floats:
     width = max(2 * (upper - lower) / n ** (1 / 3), span / (2 * math.sqrt(n)))
     width = min(width, span / (1 + math.log2(n)))
     if step := rounding_step(ordered):
-        return _lay_bins(low, high, max(round(width / step), 1) * step, low - step / 2)
+        return _lay_bins(ordered, max(round(width / step), 1) * step, low - step / 2)
     return np.linspace(low, high, math.ceil(span / width - 1e-6) + 1)
 
 
-def _lay_bins(low: float, high: float, width: float, origin: float) -> Floats:
-    """Return the edges origin + j · width that cover low to high."""
+def _lay_bins(ordered: Floats, width: float, origin: float) -> Floats:
+    """Return the edges origin + j · width that cover the sorted values."""
+    low, high = ordered[0], ordered[-1]
     _few_enough((high - low) / width)
     # One to spare at each end, in case the division rounds the wrong way.
     edges = origin + width * np.arange((low - origin) // width - 1, (high - origin) // width + 3)
+    # In floats 3 × 0.1 > 0.3, which would drop 0.3 into the bin below. Move such an edge onto it.
+    slack = min(4 * EPSILON * (abs(origin) + np.abs(edges).max()), width / 1000)
+    edges = np.minimum(edges, np.append(ordered, np.inf)[ordered.searchsorted(edges - slack)])
     first, last = edges.searchsorted([low, high], side="right")
     return _as_edges(edges[first - 1 : last + 1])
 

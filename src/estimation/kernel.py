@@ -22,6 +22,7 @@ from estimation._rows import (
     middle,
     shaped,
     squared_distances,
+    unit_of,
 )
 from estimation.covariance import mean_and_covariance, require_spread
 from estimation.density import Density
@@ -80,17 +81,32 @@ class KernelDensity(Density):
 
     @property
     def bandwidth(self) -> FloatOrArray:
-        r"""The bump's standard deviation $\sigma$ along each column, in the data's units."""
+        r"""The bump's standard deviation $\sigma$ along each column, in the data's units.
+
+        Examples:
+            >>> KernelDensity.fit([0, 2, 5], bandwidth=1.5).bandwidth
+            1.5
+        """
         return self.kernel.sd
 
     @property
     def dimension(self) -> int:
-        """The number $d$ of attributes in one observation."""
+        """The number $d$ of attributes in one observation.
+
+        Examples:
+            >>> KernelDensity.fit([0, 2, 5], bandwidth=1.5).dimension
+            1
+        """
         return self.kernel.dimension
 
     @property
     def n_parameters(self) -> int:
-        """The count $nd$ of the data's numbers, for every one of them acts as a parameter."""
+        """The count $nd$ of the data's numbers, for every one of them acts as a parameter.
+
+        Examples:
+            >>> KernelDensity.fit([0, 2, 5], bandwidth=1.5).n_parameters
+            3
+        """
         return self.data.size
 
     def cdf(self, x: ArrayLike) -> FloatOrArray:
@@ -127,13 +143,13 @@ class KernelDensity(Density):
         logs = np.empty(columns.shape[1])
         with np.errstate(over="ignore", invalid="ignore"):
             for block in blocks(len(logs), len(self.data)):
-                logs[block] = _log_sum_of_bumps(squared_distances(points[:, block], centres))
+                logs[block] = _log_sum_of_bumps(_squared_gaps(points[block], centres))
         return logs + (float(self.kernel._whitening.log_peak) - math.log(len(self.data)))
 
     def _whitened(self, columns: Floats) -> Floats:
-        """Change to coordinates in which a bump is exp(−distance²), up to its height."""
+        """Return rows, in coordinates where a bump is exp(−distance²), up to its height."""
         centred = columns - middle(columns_of(self.data))
-        whitened: Floats = np.dot(self.kernel._whitening.matrix / math.sqrt(2), centred)
+        whitened: Floats = np.dot(centred.T, self.kernel._whitening.matrix.T / math.sqrt(2))
         return whitened
 
     def __repr__(self) -> str:
@@ -167,7 +183,7 @@ def leave_one_out_log_likelihood(
         )
     total = n * float(model.kernel._whitening.log_peak) - np.log(others).sum()
     for block in blocks(n, n):
-        squares = squared_distances(whitened[:, block], whitened)
+        squares = _squared_gaps(whitened[block], whitened)
         squares[groups[block, None] == groups] = np.inf
         total += _log_sum_of_bumps(squares).sum()
     return float(total)
@@ -178,7 +194,8 @@ def leave_one_out_bandwidth(X: ArrayLike, keep_ties: bool = False) -> FloatOrArr
 
     $$\hat\sigma = \argmax_\sigma \sum_{i=1}^n \log \hat f_{-i}(x_i)$$
 
-    Several columns get a bandwidth each, in proportion to their sds.
+    Several columns get a bandwidth each, in proportion to their sds. On coarsely rounded data the
+    default errs on the smooth side; `spread_rounded` them first for a closer fit.
 
     Examples:
         Flipper lengths are rounded to 1 mm, and the plain formula puts a spike on each value.
@@ -198,16 +215,17 @@ def leave_one_out_bandwidth(X: ArrayLike, keep_ties: bool = False) -> FloatOrArr
         )
     mean, covariance = mean_and_covariance(columns_of(data))
     require_spread(mean, covariance, "leave it out")
-    sds = np.sqrt(covariance.diagonal())
+    units = np.array([unit_of(sd) for sd in np.sqrt(covariance.diagonal())])
+    rows, sds = columns_of(data).T / units, np.sqrt(covariance.diagonal()) / units
 
     def loss(log_scale: float) -> float:
-        return -leave_one_out_log_likelihood(data, sds * math.exp(log_scale), keep_ties)
+        return -leave_one_out_log_likelihood(rows, sds * math.exp(log_scale), keep_ties)
 
     # The curve can have two peaks, so survey all of it before closing in on the higher.
-    grid = np.arange(math.log(_least_scale(columns_of(data), sds, keep_ties)) - 0.4, 1.2, 0.4)
-    best = min(grid, key=loss)
-    found = scipy.optimize.minimize_scalar(loss, bounds=(best - 0.4, best + 0.4))
-    return shaped(sds * math.exp(found.x), data.shape[1:])
+    least, most = _least_scale(rows.T, sds, keep_ties), (np.ptp(rows, axis=0) / sds).max()
+    best = min(np.arange(math.log(least), math.log(most) + 0.5, 0.5), key=loss)
+    found = scipy.optimize.minimize_scalar(loss, bounds=(best - 0.5, best + 0.5))
+    return shaped(units * sds * math.exp(found.x), data.shape[1:])
 
 
 def _least_scale(columns: Floats, sds: Floats, keep_ties: bool) -> float:
@@ -233,6 +251,14 @@ def _tie_groups(columns: Floats) -> Integers:
         ranks = np.cumsum(np.diff(values, prepend=values[0]) > 2 * EPSILON * np.abs(values))
         groups = np.unique(groups * len(values) + ranks[positions], return_inverse=True)[1]
     return groups
+
+
+def _squared_gaps(points: Floats, centres: Floats) -> Floats:
+    """Return the squared distances between two sets of rows, by whichever way is quicker."""
+    if points.shape[1] == 1:
+        return squared_distances(points.T, centres.T)
+    squares: Floats = scipy.spatial.distance.cdist(points, centres, "sqeuclidean")
+    return squares
 
 
 def _log_sum_of_bumps(squares: Floats) -> Floats:

@@ -18,10 +18,9 @@ from estimation._rows import (
     brief,
     columns_of,
     frozen,
-    require_distinct,
     shaped,
 )
-from estimation._search import Search
+from estimation._search import best_mixture
 from estimation.density import Density
 from estimation.gaussian import Gaussian, free_part
 
@@ -74,35 +73,56 @@ class GaussianMixture(Density):
             Gaussian(mean=2, covariance=0.666667)
         """
         data, K = as_data(X), as_count(n_components, "n_components", minimum=1)
-        whole = Gaussian.fit(data, covariance_type)
         if K == 1:
-            return cls([1], [whole])
-        each = whole.dimension + 1 if covariance_type == "full" else 2
-        require_distinct(columns_of(data), K * each, f"fitting {K} components")
-        search = Search(columns_of(data), np.atleast_2d(whole.covariance), K, covariance_type)
-        best = search.best(np.random.default_rng(rng))
-        order = np.lexsort(best.means.T[::-1])
-        best = Parameters(*(part[order] for part in best))
+            return cls([1], [Gaussian.fit(data, covariance_type)])
+        best = best_mixture(columns_of(data), K, covariance_type, np.random.default_rng(rng))
+        if best is None:
+            Gaussian.fit(data, covariance_type)  # names the cause, if it is collinear columns
+            raise ValueError(
+                f"from every start, one of the {K} components collapsed onto an outlier, tied "
+                "values or too few points, where the likelihood has no maximum; use fewer "
+                "components, remove outliers, or spread_rounded the ties"
+            )
         return cls(best.weights, gaussians_of(best, data.shape[1:], covariance_type))
 
     @property
     def dimension(self) -> int:
-        """The number $d$ of attributes in one observation."""
+        """The number $d$ of attributes in one observation.
+
+        Examples:
+            >>> GaussianMixture([0.5, 0.5], [Gaussian(0, 1), Gaussian(4, 1)]).dimension
+            1
+        """
         return self.components[0].dimension
 
     @property
     def means(self) -> Floats:
-        r"""The components' means $\mu_j$, one to a row."""
+        r"""The components' means $\mu_j$, one to a row.
+
+        Examples:
+            >>> GaussianMixture([0.5, 0.5], [Gaussian(0, 1), Gaussian(4, 1)]).means
+            array([0., 4.])
+        """
         return np.array([component.mean for component in self.components])
 
     @property
     def covariance_type(self) -> str:
-        """The most general type among the components."""
+        """The most general type among the components.
+
+        Examples:
+            >>> GaussianMixture([0.5, 0.5], [Gaussian(0, 1), Gaussian(4, 1)]).covariance_type
+            'full'
+        """
         return max((part.covariance_type for part in self.components), key=COVARIANCE_TYPES.index)
 
     @property
     def n_parameters(self) -> int:
-        """The number $k$ of free parameters: the components', and all the weights but one."""
+        """The number $k$ of free parameters: the components', and all the weights but one.
+
+        Examples:
+            >>> GaussianMixture([0.5, 0.5], [Gaussian(0, 1), Gaussian(4, 1)]).n_parameters
+            5
+        """
         return sum(part.n_parameters for part in self.components) + len(self.weights) - 1
 
     def responsibilities(self, x: ArrayLike) -> Floats:

@@ -67,12 +67,22 @@ class NeighborDensity(Density):
 
     @property
     def dimension(self) -> int:
-        """The number $d$ of attributes in one observation."""
+        """The number $d$ of attributes in one observation.
+
+        Examples:
+            >>> NeighborDensity.fit([1, 2, 4, 8], k=2).dimension
+            1
+        """
         return int(self.data[0].size)
 
     @property
     def n_parameters(self) -> int:
-        """The count $nd$ of the data's numbers, for every one of them acts as a parameter."""
+        """The count $nd$ of the data's numbers, for every one of them acts as a parameter.
+
+        Examples:
+            >>> NeighborDensity.fit([1, 2, 4, 8], k=2).n_parameters
+            4
+        """
         return self.data.size
 
     def radius(self, x: ArrayLike) -> FloatOrArray:

@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estimation._inputs import Floats, Integers
-from estimation._rows import Value, frozen
+from estimation._rows import ArrayValue, frozen
 
+TABLE = Path(__file__).with_name("penguins.csv")
 MEASUREMENTS = ("bill_length", "bill_depth", "flipper_length", "body_mass")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Penguins(Value):
+class Penguins(ArrayValue):
     """A table with a read-only array for each column, as `penguins` returns it.
 
     Attributes:
@@ -78,7 +79,7 @@ def penguins() -> Penguins:
         >>> len(birds), int(sum(birds.species == "Gentoo"))
         (342, 123)
     """
-    _, *rows = csv.reader(Path(__file__).with_name("penguins.csv").read_text("utf-8").splitlines())
+    _, *rows = csv.reader(TABLE.read_text("utf-8").splitlines())
     table = np.array([row for row in rows if "NA" not in row[2:6]])
     species, island, *measured, sex, year = table.T
     sex = np.where(sex == "NA", "unknown", sex)

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from estimation._inputs import Floats, as_count
 from estimation._rows import (
+    ArrayValue,
     FloatOrArray,
-    Value,
     as_data,
     as_points,
     brief,
@@ -20,7 +20,7 @@ from estimation.covariance import mean_and_covariance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PrincipalComponents(Value):
+class PrincipalComponents(ArrayValue):
     r"""The eigenvalues and eigenvectors of the data's covariance, as `pca` returns them.
 
     $$\hat\Sigma u_j = \lambda_j u_j$$
