@@ -32,7 +32,7 @@ _TABLE = re.compile(r"<table>.*?</table>", re.S)
 _MATHS_HEADING = re.compile(rf"(<th\b[^>]*>)({placeholders.pattern('inline')})</th>")
 # The space in "3 kg" and "lesson 3" should not end a line.
 _TIED = re.compile(
-    r"(?P<code><code.*?</code>)| (?:(?<=\d )(?=(?:kg|g|mm)\b)|(?<=esson )(?=\d))", re.S
+    r"(?P<code><code.*?</code>)| (?:(?<=[\dz] )(?=(?:kg|g|mm)\b)|(?<=esson )(?=\d))", re.S
 )
 _ATTRIBUTE = re.compile(r'(?:aria-label|alt|title)="[^"]*zzinline[^"]*"')
 

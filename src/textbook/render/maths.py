@@ -15,8 +15,8 @@ _WITH_PUNCTUATION = re.compile(
 _TAG = re.compile(r"\\tag\{([^{}$\\]*)\}")
 _SHORT = 20
 """An inline formula of no more characters than this is never broken across lines."""
-_SHORT_LEFT_SIDE = 6
-"""A longer left side gets a line to itself on a phone."""
+_SHORT_LEFT_SIDE, _PHONE_LINE = 6, 30
+"""In characters. A longer left side gets a line to itself on a phone, if a row needs the room."""
 
 
 def fill(html: str, katex: Katex) -> str:
@@ -77,10 +77,11 @@ def _display(tex: str, katex: Katex) -> str:
 
 
 def _derivation(steps: list[Step], katex: Katex) -> str:
-    cells, widest = [], 0
+    cells, widest_left, widest_right = [], 0, 0
     for step in steps:
         left, right = map(katex.typeset, _sides(step))
-        widest = max(widest, len(left.plain))
+        widest_left = max(widest_left, len(left.plain))
+        widest_right = max(widest_right, len(right.plain))
         reason = "".join(
             katex.typeset(piece).html if index % 2 else escape(piece.replace("'", "’"))
             for index, piece in enumerate(step.reason)
@@ -90,5 +91,5 @@ def _derivation(steps: list[Step], katex: Katex) -> str:
             f'<span class="step-right">{right.html}</span>' * bool(step.right),
             f'<span class="step-reason">{reason}</span>' * bool(reason),
         ]
-    wide = " wide-left" * (widest > _SHORT_LEFT_SIDE)
+    wide = " wide-left" * (widest_left > max(_SHORT_LEFT_SIDE, _PHONE_LINE - widest_right))
     return f'<span class="derivation{wide}">{"".join(cells)}</span>'
