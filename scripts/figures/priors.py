@@ -1,10 +1,10 @@
-"""Figures for "Priors"."""
+"""Figures for "Priors and posteriors"."""
 
 from functools import cache
 
 import numpy as np
 
-from estimation import Bernoulli, Beta
+from estimation import Bernoulli, Beta, coin_likelihood, count_tosses, paris_births, twelve_tosses
 from textbook.figures import (
     Area,
     Axis,
@@ -13,6 +13,7 @@ from textbook.figures import (
     Coins,
     Draw,
     Figure,
+    Label,
     Line,
     Marks,
     Panel,
@@ -23,6 +24,7 @@ from textbook.figures import (
     Rule,
     Segments,
     Slider,
+    Step,
     Tray,
     number,
     steps,
@@ -31,23 +33,57 @@ from textbook.figures import (
 # Closer together at the ends, where a Beta density can be steep.
 BIASES = (1 - np.cos(np.linspace(0, np.pi, 121))) / 2
 BIAS_AXIS = Axis("chance of heads, p", 0, 1, ticks=[0, 0.25, 0.5, 0.75, 1])
+PRIOR = Beta(2, 2)
+POSTERIOR = PRIOR.update(*count_tosses(twelve_tosses()))
+
+
+def multiply_and_rescale() -> Figure:
+    """Bayes' rule for three heads, one move at a time."""
+    heads = 3
+    before, likelihood = PRIOR.pdf(BIASES), coin_likelihood(BIASES, heads, 0)
+    moves = ["prior", "three heads", "multiply", "rescale"]
+
+    def factors(move: str) -> Marks:
+        if move == "prior":
+            return None
+        return [
+            Line(BIASES, likelihood, colour="likelihood", label="likelihood", label_at=0.93),
+            Line(BIASES, before, colour="prior", dash="dotted", label="prior", label_at=0.3),
+        ]
+
+    def belief(move: str) -> Marks:
+        if move == "multiply":
+            curve = Area(BIASES, before * likelihood, label="product", label_at=0.75, side="below")
+            return [curve, Readout("shaded area", PRIOR.evidence(heads, 0), digits=1)]
+        if move == "rescale":
+            after = PRIOR.update(heads).pdf(BIASES)
+            curve = Area(BIASES, after, colour="posterior", label="posterior")
+        else:
+            label = "prior" if move == "prior" else ""
+            curve = Area(BIASES, before, colour="prior", label=label, label_at=0.3)
+        return [curve, Readout("shaded area", 1.0, digits=1)]
+
+    return Figure(
+        Panel(belief, factors, x=BIAS_AXIS, y=Axis("height", 0, 2.8, ticks=[0, 1, 2])),
+        move=Step("Step", moves, printed="rescale"),
+    )
 
 
 def beta_shapes() -> Figure:
     """The Beta density, by its two parameters."""
-    values = steps(0.2, 1.5, 0.1, also=[*steps(1.5, 4, 0.25), *steps(4, 10, 0.5)])
+    values = [0.2, 0.35, 0.5, 0.65, 0.8, 0.9, *steps(1, 3, 0.25), *steps(3.5, 6, 0.5), 7, 8, 9, 10]
 
     def density(alpha: float, beta: float) -> Marks:
         prior = Beta(alpha, beta)
         return [
             Area(BIASES, prior.pdf(BIASES), colour="prior"),
-            Points(prior.mean, 0, shape="triangle", colour="prior", label="mean"),
-            Readout("mean", prior.mean, colour="prior"),
-            Readout("standard deviation", prior.sd, colour="prior"),
+            Points(prior.mean, 0, shape="triangle", colour="prior", size=6, label="mean"),
+            Readout("mean", prior.mean, digits=2, colour="prior"),
+            Readout("standard deviation", prior.sd, digits=2, colour="prior"),
         ]
 
     return Figure(
-        Panel(density, x=BIAS_AXIS, y=Axis("density", 0, 4.2)),
+        Panel(density, x=BIAS_AXIS, y=Axis("density", 0, 4.4)),
         alpha=Slider("α", values, start=2.5, colour="prior"),
         beta=Slider("β", values, start=5, colour="prior"),
     )
@@ -58,12 +94,7 @@ def belief_update() -> Figure:
     lifetime = 50
     secrets = [0.7, 0.25, 0.55, 0.8, 0.4, 0.15, 0.65, 0.35, 0.85, 0.5]
     runs = [Bernoulli(p).sample(lifetime, rng=coin) for coin, p in enumerate(secrets)]
-    priors = {
-        "Flat": Beta(1, 1),
-        "Fairish": Beta(4, 4),
-        "Surely fair": Beta(25, 25),
-        "Favours tails": Beta(2, 8),
-    }
+    priors = {"Flat": Beta(1, 1), "Gentle": PRIOR, "Firm": Beta(25, 25), "Tails": Beta(2, 8)}
 
     def lid(coin: int, revealed: bool) -> Marks:
         secret = number(secrets[coin], 2) if revealed else "?"
@@ -80,13 +111,10 @@ def belief_update() -> Figure:
 
     @cache  # many runs lead to the same posterior
     def belief(posterior: Beta) -> Marks:
-        low, high = posterior.interval(0.95)
         density = posterior.pdf(BIASES)
         return [
             Area(BIASES, density, colour="posterior", legend="posterior", ghosts="n"),
-            Segments(low, 0, high, 0, colour="posterior", thickness=5, legend="95% interval"),
             Readout("posterior", _name(posterior), colour="posterior"),
-            Readout("95% interval", f"{number(low, 2)} to {number(high, 2)}", colour="posterior"),
         ]
 
     def after(prior: Beta, coin: int, n: int) -> Marks:
@@ -98,8 +126,8 @@ def belief_update() -> Figure:
 
     return Figure(
         Tray(lid, pile, columns=13, rows=4),
-        Panel(before, after, truth, x=BIAS_AXIS, y=Axis("density", 0, 10), height=230),
-        prior=Choice("Prior", priors, start="Fairish"),
+        Panel(after, before, truth, x=BIAS_AXIS, y=Axis("density", 0, 10), height=250),
+        prior=Choice("Prior", priors, start="Gentle"),
         n=Press(
             {"Toss": 1, "×10": 10},
             range(lifetime + 1),
@@ -108,6 +136,72 @@ def belief_update() -> Figure:
         ),
         revealed=Reveal(),
         coin=Draw("New box", len(secrets)),
+    )
+
+
+def credible_area() -> Figure:
+    """The middle 95% of the running example's posterior."""
+    level = 0.95
+    ends = np.array(POSTERIOR.interval(level))
+    inside = np.linspace(ends[0], ends[1], 60)
+    tail = f"{(1 - level) / 2:.1%}"
+    return Figure(
+        Panel(
+            Line(
+                BIASES,
+                PRIOR.pdf(BIASES),
+                colour="prior",
+                dash="dotted",
+                label="prior",
+                label_at=0.2,
+            ),
+            Area(inside, POSTERIOR.pdf(inside), colour="posterior", thickness=0),
+            Segments(ends, 0, ends, POSTERIOR.pdf(ends), colour="posterior"),
+            Line(BIASES, POSTERIOR.pdf(BIASES), colour="posterior", label="posterior"),
+            Label(POSTERIOR.mode, 1.9, f"{level:.0%}", colour="posterior"),
+            Label(ends[0] - 0.04, 0.3, tail, side="left", colour="posterior"),
+            Label(ends[1] + 0.07, 1.0, tail, colour="posterior"),
+            Segments(
+                [0.41, 0.945], [0.3, 0.82], [0.43, 0.9], [0.1, 0.12], colour="grey", thickness=1
+            ),
+            x=Axis("chance of heads, p", 0, 1, ticks=[0, *ends.round(2), 1]),
+            y=Axis("density", 0, 4, ticks=range(5)),
+            height=220,
+        )
+    )
+
+
+def credible_coverage() -> Figure:
+    """How often the credible interval from twelve tosses catches each fixed coin."""
+    level, n = 0.95, len(twelve_tosses())
+    coins = np.linspace(0, 1, 801)
+    percent = {share: f"{share:.0%}" for share in (0, 0.5, level)}
+    return Figure(
+        Panel(
+            Rule(y=level, colour="grey", dash="dotted"),
+            Line(coins, PRIOR.coverage(n, coins, level), colour="posterior"),
+            Label(0.04, 0.12, "never\ncaught", side="right", colour="miss"),
+            Label(0.96, 0.12, "never\ncaught", side="left", colour="miss"),
+            x=Axis("the coin’s true p", 0, 1, ticks=[0, 0.25, 0.5, 0.75, 1]),
+            y=Axis("intervals that catch it", 0, 1.03, ticks=percent),
+            height=200,
+        )
+    )
+
+
+def paris_posterior() -> Figure:
+    """Laplace's posterior for the chance of a girl, far from one half."""
+    posterior = Beta(1, 1).update(*paris_births())
+    chances = np.linspace(0.486, 0.502, 201)
+    return Figure(
+        Panel(
+            Area(chances, posterior.pdf(chances), colour="posterior", label="posterior"),
+            Rule(x=0.5, colour="grey", dash="dotted"),
+            Label(0.5, 300, "girls as likely\nas boys", side="left", colour="grey"),
+            x=Axis("chance of a girl, p", 0.486, 0.502, ticks=[0.49, 0.495, 0.5]),
+            y=Axis("density", 0, 660, ticks=[0, 250, 500]),
+            height=180,
+        )
     )
 
 

@@ -29,6 +29,7 @@ from estimation._numerics import (
 )
 from estimation._value import Value
 from estimation.beta_binomial import BetaBinomial
+from estimation.sampling import sampling_distribution
 
 
 @dataclass(frozen=True, repr=False)
@@ -127,6 +128,23 @@ class Beta(Value):
         """
         return plain(in_blocks(self._log_density, as_floats(p, "p")))
 
+    def odds_pdf(self, odds: ArrayLike) -> Numbers:
+        r"""Return the density of the same belief on the scale of the odds, $r = p / (1-p)$.
+
+        $$g(r) = f(p)\,\frac{dp}{dr} = f(p)\,(1-p)^2$$
+
+        Examples:
+            >>> Beta(1, 1).odds_pdf([0, 1, 3])  # flat in p is not flat in the odds
+            array([1.    , 0.25  , 0.0625])
+        """
+        odds = as_floats(odds, "odds")
+        r = np.abs(odds)
+        tails = 1 / (1 + r)
+        # Of p and 1 - p, only the smaller keeps all its digits.
+        mirrored = Beta(self.beta, self.alpha)
+        log_density = np.where(r < 1, self.logpdf(r * tails), mirrored.logpdf(tails))
+        return plain(np.where(odds >= 0, np.exp(log_density - 2 * np.log1p(r)), 0))
+
     def cdf(self, p: ArrayLike) -> Numbers:
         r"""Return the probability $\int_0^p f(u)\,du$ that the bias is below $p$.
 
@@ -171,6 +189,26 @@ class Beta(Value):
         low = beta_quantile(self.alpha, self.beta, tail)
         high = beta_quantile(self.alpha, self.beta, tail, upper=True)
         return float(low), float(high)
+
+    def coverage(self, n: int, p: ArrayLike, level: float = 0.95) -> Numbers:
+        r"""Return how often the credible interval after $n$ tosses holds a true bias $p$.
+
+        $$\sum_{h \,:\, \text{low}(h) \le p \le \text{high}(h)} \binom{n}{h} p^h (1-p)^{n-h}$$
+
+        Averaged over this prior it is `level`, but for one coin it can be anything. The limit on
+        $n$ is ten thousand.
+
+        Examples:
+            >>> Beta(2, 2).coverage(12, [0.01, 0.5]).round(3)
+            array([0.   , 0.961])
+        """
+        n = as_count(n, "n", minimum=1)
+        if n > 10_000:
+            raise ValueError(f"n must be at most 10,000 for an exact coverage, but it is {n:,}")
+        law = sampling_distribution(n, p)
+        low, high = np.transpose([self.update(h, n - h).interval(level) for h in range(n + 1)])
+        truth = np.expand_dims(law.truth, -1)
+        return plain(np.vecdot(law.probabilities, (low <= truth) & (truth <= high)).clip(0, 1))
 
     def predictive(self, n: int = 1) -> BetaBinomial:
         r"""Return the distribution of the heads in $n$ future tosses, averaged over every bias.

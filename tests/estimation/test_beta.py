@@ -173,3 +173,27 @@ def test_one_of_two_coins_is_the_greater(a, b, c, d):
     first, second = Beta(a, b), Beta(c, d)
     either = probability_greater(first, second) + probability_greater(second, first)
     assert either == pytest.approx(1, abs=1e-9)
+
+
+@pytest.mark.parametrize(("a", "b"), [(0.5, 0.5), (1, 1), (11, 5), (300, 0.7)])
+def test_the_odds_follow_scipys_beta_prime(a, b):
+    odds = [-1, 1e-20, 0.3, 1, 2.5, 400, 1e20]
+    assert_allclose(Beta(a, b).odds_pdf(odds), stats.betaprime(a, b).pdf(odds), rtol=1e-9)
+
+
+def test_credible_coverage_adds_up_the_counts_that_cover():
+    heads = np.arange(13)
+    low, high = stats.beta(2 + heads, 5 + 12 - heads).interval(0.9)
+    for p in (0, 0.01, 0.3, 0.75, 1):
+        expected = stats.binom(12, p).pmf(heads[(low <= p) & (p <= high)]).sum()
+        assert Beta(2, 5).coverage(12, p, level=0.9) == pytest.approx(expected)
+
+
+def test_credible_coverage_averages_to_its_level_over_the_prior():
+    coins = stats.beta(2, 5).ppf((np.arange(5000) + 0.5) / 5000)
+    assert Beta(2, 5).coverage(12, coins, level=0.8).mean() == pytest.approx(0.8, abs=1e-3)
+
+
+def test_credible_coverage_refuses_too_many_tosses():
+    with pytest.raises(ValueError, match="at most 10,000"):
+        Beta(2, 2).coverage(10_001, 0.5)

@@ -1,0 +1,48 @@
+"""Symbols for "Three point estimates"."""
+
+from bisect import bisect_left
+
+from estimation import Beta
+from scripts.givens.coin import any_coin
+from textbook.givens import Draw, Symbols
+
+
+def coin_with_odds(rng: Draw) -> Symbols:
+    """`any_coin`, with the odds r of its p and their posterior density g."""
+    symbols = any_coin(rng)
+    return symbols | {
+        "r": rng.drawn["p"] / (1 - rng.drawn["p"]),
+        "r_domain": (0, float("inf")),
+        "p_rule": lambda r: r / (1 + r),
+        "g": lambda r, posterior: posterior.odds_pdf(r),
+    }
+
+
+def friendly_belief(rng: Draw) -> Symbols:
+    """`any_coin` with whole pseudo-counts and a handful of tosses."""
+    rng.integer("alpha", 2, 6)
+    rng.integer("beta", 2, 9)
+    rng.integer("h", 2, 12)
+    rng.integer("t", 2, 12)
+    rng.pins |= rng.drawn
+    return any_coin(rng)
+
+
+def shop_ratings(rng: Draw) -> Symbols:
+    """A prior of a given mean and strength, and a new seller's unbroken run of good reviews."""
+    typical, strength = rng.pick("typical", [0.6, 0.7, 0.8]), rng.pick("strength", [10, 20, 30])
+    rng.integer("n", 3, 8)
+    alpha = round(typical * strength)
+    return {"alpha": alpha, "beta": strength - alpha}
+
+
+def weight_of_data(rng: Draw) -> Symbols:
+    """A prior, and the first number of tosses at which the data's weight in the mean is w."""
+    prior = Beta(rng.integer("alpha", 2, 9), rng.integer("beta", 2, 9))
+    w = rng.pick("w", [0.75, 0.8, 0.9, 0.95])
+
+    def weight(n: int) -> float:
+        """How far the mean moves as the fraction of heads goes from zero to one."""
+        return prior.update(heads=n).mean - prior.update(tails=n).mean
+
+    return {"n": bisect_left(range(1000), w - 1e-9, key=weight)}

@@ -1,0 +1,51 @@
+"""Symbols for "Priors and posteriors"."""
+
+import numpy as np
+
+from estimation import Beta, coin_likelihood
+from scripts.givens.coin import any_coin
+from textbook.givens import Draw, Symbols
+
+
+def jar_of_coins(rng: Draw) -> Symbols:
+    """The columns of the table for a jar of fair coins, one two-tailed and one two-headed."""
+    fair, h = rng.pick("fair", [8, 18, 48, 98, 198]), rng.integer("h", 2, 7)
+    candidates = np.array([0, 0.5, 1])
+    shares = np.array([1, fair, 1]) / (fair + 2)
+    likelihoods = coin_likelihood(candidates, h, 0)
+    return {
+        "coins": fair + 2,
+        "candidates": candidates,
+        "shares": shares,
+        "likelihoods": likelihoods,
+        "products": shares * likelihoods,
+        "evidence": shares @ likelihoods,
+    }
+
+
+def gamma_arguments(rng: Draw) -> Symbols:
+    """Any positive number, a whole one, and a point at which to compare integrands."""
+    rng.real("a", 0.6, 5)
+    rng.integer("n", 1, 8)
+    rng.real("alpha", 0.6, 5)
+    rng.real("beta", 1, 5)
+    rng.real("r", 0.5, 4)
+    rng.real("p", 0.1, 0.9)
+    return {}
+
+
+def whole_prior(rng: Draw) -> Symbols:
+    """`any_coin` with small whole numbers throughout."""
+    rng.integer("alpha", 2, 4)
+    rng.integer("beta", 2, 4)
+    rng.integer("h", 2, 3)
+    rng.integer("t", 2, 3)
+    rng.pins |= rng.drawn
+    return any_coin(rng)
+
+
+def unbroken_run(rng: Draw) -> Symbols:
+    """A flat prior, a run of n heads, and a threshold c for the bias."""
+    n = rng.integer("n", 3, 9)
+    rng.pick("c", [0.6, 0.7, 0.8, 0.9])
+    return {"posterior": Beta(1, 1).update(heads=n)}
