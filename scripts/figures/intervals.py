@@ -187,13 +187,15 @@ def bootstrap_penguins() -> Figure:
         columns = (masses + 50) // 100 * 100
         return columns, np.tril(columns[:, None] == columns).sum(axis=1)
 
+    tallest = max(stacked(resamples[count - 1])[1].max() for count in presses[1:])
+
     def flock(count: int) -> Marks:
         shown = resamples[count - 1] if count else mass
         name = f"resample {count:,}" if count else f"the {len(mass)} penguins"
         return [
             Points(*stacked(shown), colour="data"),
             Rule(x=np.median(shown), colour="estimate", label="median"),
-            Label(4900, 15, name, side="left", colour="data"),
+            Label(4900, 0.8 * tallest, name, side="left", colour="data"),
             Readout("this median", f"{np.median(shown):,g} g", colour="estimate"),
         ]
 
@@ -217,7 +219,7 @@ def bootstrap_penguins() -> Figure:
             Points(*stacked(mass), colour="grey", shape="ring", opacity=0.4),
             flock,
             x=Axis("body mass (g)", 2600, 4900, ticks=range(3000, 4501, 500)),
-            y=(0, 18),
+            y=(0, tallest + 1),
             height=170,
         ),
         Panel(

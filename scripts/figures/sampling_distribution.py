@@ -39,7 +39,7 @@ def _always_half(heads: int, n: int) -> float:
 def repeated_estimates() -> Figure:
     """Estimates from repeats of one experiment pile up into the shape of their exact law."""
     repeat_counts = [1, 2, 5, 20, 50, 200, 1000, 5000]
-    fewest_to_fill = 8
+    fewest_to_fill, ceiling = 8, 1.5
 
     @cache
     def law(p: float, n: int) -> SamplingDistribution:
@@ -53,7 +53,8 @@ def repeated_estimates() -> Figure:
         heads = head_counts(p, n)[:repeats]
         seen, times = np.unique(heads, return_counts=True)
         # The first few estimates are bricks of a fixed size, which would otherwise overflow.
-        full_height = max(repeats * law(p, n).probabilities.max(), fewest_to_fill)
+        expected_peak = repeats * law(p, n).probabilities.max()
+        full_height = max(expected_peak, fewest_to_fill, times.max() / ceiling)
         return [
             Bars(seen / n, times / full_height, width=0.84 / n, colour="estimate"),
             Readout("the pile’s mean", np.mean(heads / n), colour="estimate"),
@@ -71,7 +72,7 @@ def repeated_estimates() -> Figure:
         ]
 
     return Figure(
-        Panel(pile, outline, x=Axis("estimate p̂", -0.05, 1.05, ticks=_QUARTERS), y=(0, 1.5)),
+        Panel(pile, outline, x=Axis("estimate p̂", -0.05, 1.05, ticks=_QUARTERS), y=(0, ceiling)),
         p=Slider(
             "true p", steps(0.1, 0.9, 0.1, also=[0.05, 0.25, 0.75, 0.95]), start=0.5, colour="truth"
         ),
@@ -82,23 +83,20 @@ def repeated_estimates() -> Figure:
 
 def price_of_precision() -> Figure:
     """Each halving of the standard deviation takes four times the tosses."""
-    counts = np.unique(np.geomspace(15, 1750, 70).astype(int))
+    counts = np.unique(np.geomspace(15, 1900, 70).astype(int))
     spreads = [sampling_distribution(n, 0.5).sd for n in counts]
 
     def milestone(n: int) -> Marks:
-        sd = float(sampling_distribution(n, 0.5).sd)
-        words = f"{n:,} tosses: {sd:.3g}"
-        return Points(
-            n, sd, colour="estimate", label=words, side="above left" if n > 1000 else "above right"
-        )
+        sd = sampling_distribution(n, 0.5).sd
+        return Points(n, sd, colour="estimate", label=f"{n:,}", side="above right")
 
     return Figure(
         Panel(
             Line(counts, spreads, colour="estimate"),
             [milestone(n) for n in (25, 100, 400, 1600)],
-            x=Axis("tosses n", 0, 1750, ticks=[0, 400, 800, 1200, 1600]),
-            y=Axis("sd of p̂", 0, 0.125, ticks=[0, 0.05, 0.1]),
-            height=220,
+            x=Axis("tosses n", 0, 1900, ticks=[0, 400, 800, 1200, 1600]),
+            y=Axis("sd of p̂", 0, 0.125, ticks=[0.0125, 0.025, 0.05, 0.1]),
+            height=240,
         )
     )
 
