@@ -32,7 +32,7 @@ def terms_of(glossary: Page) -> tuple[Term, ...]:
         Term(
             entry["anchor"],
             tuple(
-                use.strip()
+                use.strip().replace("'", "&rsquo;")  # as the page will have it
                 for use in (entry["term"] if entry["uses"] is None else entry["uses"]).split(",")
                 if use.strip()
             ),
