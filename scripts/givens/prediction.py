@@ -1,0 +1,80 @@
+"""Symbols for "Predicting the next tosses"."""
+
+from estimation import Beta, Binomial, PickOnceBox, coin_likelihood
+from scripts.givens.coin import any_coin
+from textbook.formulas import derive
+from textbook.givens import Draw, Symbols
+
+
+def future_tosses(rng: Draw) -> Symbols:
+    """`any_coin`, which is about to be tossed s more times for y heads."""
+    s = rng.integer("s", 3, 12)
+    rng.integer("y", 0, s)
+    coin = any_coin(rng)
+    forecasts = derive(
+        coin | rng.drawn,
+        mu=lambda posterior: posterior.mean,
+        full=lambda posterior, s: posterior.predictive(s),
+        plug_in=lambda mu, s: Binomial(s, mu),
+    )
+    return coin | forecasts | _FUTURE
+
+
+def any_forecast(rng: Draw) -> Symbols:
+    """A model to stand for any: theta is a coin's bias, and x the heads in its next s tosses."""
+    h, t, s = rng.integer("h", 1, 9), rng.integer("t", 1, 9), rng.integer("s", 2, 6)
+    x = rng.integer("x", 0, s)
+    rng.real("theta", 0.1, 0.9)
+    posterior = Beta(2, 2).update(h, t)
+    forecast = posterior.predictive(s).pmf(x)
+    orders = Binomial(s, 0.5).pmf(x) / coin_likelihood(0.5, x, s - x)
+    return {
+        "theta_domain": (0, 1),
+        "f_x_given_D": forecast,
+        "f_theta_given_D": lambda theta: posterior.pdf(theta),
+        "f_x_given_theta": lambda theta: Binomial(s, theta).pmf(x),
+        "f_x_theta_given_D": lambda theta: forecast * posterior.update(x, s - x).pdf(theta),
+        "f_x_given_theta_D": lambda theta: (
+            orders * coin_likelihood(theta, h + x, t + s - x) / coin_likelihood(theta, h, t)
+        ),
+    }
+
+
+def jar_after_three_heads(rng: Draw) -> Symbols:
+    """Lesson 6's jar, and its chance of a run of s more heads once three have been seen."""
+    rng.value("s", 10)
+    jar = PickOnceBox([0, 0.5, 1], weights=[0.01, 0.98, 0.01])
+    seen = [1, 1, 1]
+    return {
+        "two_headed": jar.weights[-1] / jar.probability(seen),
+        "run": lambda s: jar.probability(seen + [1] * s) / jar.probability(seen),
+    }
+
+
+def short_record(rng: Draw) -> Symbols:
+    """`future_tosses` with a flat prior and numbers small enough for a pencil."""
+    rng.pins.setdefault("alpha", 1)
+    rng.pins.setdefault("beta", 1)
+    rng.integer("h", 2, 9)
+    rng.integer("t", 2, 5)
+    rng.pick("s", [20, 30, 50, 100])
+    rng.pins |= rng.drawn
+    return future_tosses(rng)
+
+
+def perfect_record(rng: Draw) -> Symbols:
+    """A flat prior, n successes in n trials, and s trials to come."""
+    n, s = rng.pick("n", [9, 14, 19, 24, 49]), rng.pick("s", [10, 20, 30, 40])
+    posterior = Beta(1, 1).update(heads=n)
+    return {"posterior": posterior, "P_y_given_D": lambda y: posterior.predictive(s).pmf(y), "y": s}
+
+
+_FUTURE: Symbols = {
+    "y_domain_rule": lambda s: range(s + 1),
+    "y_law_given_D": lambda full: full,
+    "y_law_given_p": lambda s, p: Binomial(s, p),
+    "P_y_given_D": lambda y, full: full.pmf(y),
+    "P_y_given_p": lambda y, s, p: Binomial(s, p).pmf(y),
+    "P_HH_given_D_rule": lambda posterior: posterior.evidence(heads=2, tails=0),
+    "P_HT_given_D_rule": lambda posterior: posterior.evidence(heads=1, tails=1),
+}
