@@ -52,7 +52,8 @@ def blobs(n: int, d: int, spread: float = 4) -> Floats:
     """Return n points from K Gaussians, in turn, whose means lie a few sds apart."""
     rng = np.random.default_rng(0)
     means = rng.normal(size=(K, d)) * spread * np.sqrt(2 / d)
-    return means[np.arange(n) % K] + rng.normal(size=(n, d))
+    points: Floats = means[np.arange(n) % K] + rng.normal(size=(n, d))
+    return points
 
 
 def _agree(ours: Any, theirs: Any) -> bool:

@@ -1,26 +1,26 @@
 """Finding a mixture's best fit: many starts, a race between them, and a wary eye on collapse.
 
 The starts climb together, as rows of one array, because small problems cost NumPy more in calls
-than in arithmetic. A row, or *place*, holds each component's weight, mean and covariance in turn.
+than in arithmetic.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from estimation._ascent import Summits, Survey, ascend
+from estimation._ascent import Summits, ascend
 from estimation._em import Parameters, expect, maximise
 from estimation._inputs import Floats
+from estimation._landscape import Likelihood, pack
 from estimation._normal import check_covariance_type, constrain, squared_mahalanobis, whiten
-from estimation._rows import blocks, middle, require_distinct, squared_distances
+from estimation._rows import middle, require_distinct, squared_distances
 from estimation.clustering import spread_seeds
 from estimation.covariance import mean_and_covariance, require_spread
 
-STARTS, SEMI_FINALISTS, FINALISTS = 24, 8, 3
+STARTS, MOVES, SEMI_FINALISTS, FINALISTS = 18, 12, 8, 3
 HEAT_STEPS, SEMI_FINAL_STEPS, MAX_STEPS = 12, 20, 10_000
-ATTEMPTS = 4  # fresh sets of starts to try while every one collapses
+ATTEMPTS = 8  # fresh sets of starts to try while every one collapses
 HEAT_ROWS = 3_000  # large data run their heats on a sample of about this size, or more if d is high
-BRISK = 0.1  # EM needs no help while it changes some variance by this share at each step
 SLIVER = 5  # a small component this many times narrower than the typical one is suspect
 
 
@@ -56,79 +56,23 @@ def best_mixture(
     return None
 
 
-@dataclass(frozen=True)
-class Likelihood:
-    """The log-likelihood of a mixture, as a landscape to ascend."""
-
-    columns: Floats
-    counts: Floats  # how many observations each column stands for
-    origin: Floats  # what was subtracted from the columns, which limits how finely they are known
-    K: int
-    covariance_type: str
-
-    def survey(self, places: Floats) -> Survey:
-        batches = blocks(max(len(places), 1), self.K * len(self.counts))
-        parts = zip(*(self._survey(places[batch]) for batch in batches), strict=True)
-        return Survey._make(map(np.concatenate, parts))
-
-    def _survey(self, places: Floats) -> Survey:
-        weights, means, covariances = self.unpack(places)
-        weights = weights / np.abs(weights.sum(axis=-1, keepdims=True))  # undoes rounding's drift
-        whitening = whiten(covariances)
-        collapsed = (weights <= 0) | whitening.is_singular(np.abs(means) + np.abs(self.origin))
-        shares, log_densities = expect(self.columns, weights, means, whitening)
-        heights = np.where(collapsed.any(axis=-1), -np.inf, np.vecdot(log_densities, self.counts))
-        shares *= self.counts
-        ahead = maximise(self.columns, shares, self.covariance_type)
-
-        # The gradient comes free with the M step.
-        n, precisions = self.counts.sum(), whitening.matrix.mT @ whitening.matrix
-        sizes, shifts = n * ahead.weights[..., None, None], (ahead.means - means)[..., None]
-        widening = (
-            ahead.covariances + constrain(shifts * shifts.mT, self.covariance_type) - covariances
-        )
-        gradients = Parameters(
-            n * (ahead.weights / weights - 1),
-            (sizes * precisions @ shifts)[..., 0],
-            sizes / 2 * precisions @ widening @ precisions,
-        )
-        reshaping = ((whitening.matrix @ widening @ whitening.matrix.mT) ** 2).sum(axis=(-2, -1))
-        brisk = reshaping.max(axis=-1) > BRISK**2
-        return Survey(heights, _pack(gradients), _pack(ahead) - places, brisk)
-
-    def precondition(self, places: Floats, gradients: Floats) -> Floats:
-        weights, _, covariances = self.unpack(places)
-        for_weights, for_means, for_covariances = self.unpack(gradients)
-        spreads = covariances / weights[..., None, None]
-        stretch = spreads @ for_covariances @ covariances
-        steps = Parameters(
-            weights * (for_weights - np.vecdot(weights, for_weights)[..., None]),
-            (spreads @ for_means[..., None])[..., 0],
-            stretch + stretch.mT,
-        )
-        return _pack(steps) / float(self.counts.sum())
-
-    def unpack(self, places: Floats) -> Parameters:
-        d = len(self.columns)
-        parts = places.reshape(*places.shape[:-1], self.K, 1 + d + d * d)
-        weights = parts[..., 0]
-        return Parameters(
-            weights, parts[..., 1 : 1 + d], parts[..., 1 + d :].reshape(*weights.shape, d, d)
-        )
-
-
 def _race(likelihood: Likelihood, whitener: Floats, rng: "np.random.Generator") -> Summits:
     """Drop the laggards early, take the leaders to the top, and return these, best first."""
     rough = _thinned(likelihood, whitener, rng)
-    heats = _ranked(rough, ascend(rough, _starts(rough, whitener, rng), HEAT_STEPS)).places
+    field = _ranked(rough, ascend(rough, _starts(rough, whitener, rng), HEAT_STEPS))
+    for _ in range(rough.K - 2 if len(field.places) else 0):
+        record = field.heights[0]
+        field = _ranked(rough, field, ascend(rough, _moves(rough, field.places[0]), HEAT_STEPS))
+        if field.heights[0] < record + 2:
+            break
+    heats = field.places
     semi = _ranked(rough, ascend(rough, heats[:SEMI_FINALISTS], SEMI_FINAL_STEPS)).places
     finish = _ranked(likelihood, ascend(likelihood, semi[:FINALISTS], MAX_STEPS))
     # The leaders may only have been on their way to collapse. Then the others get their turn.
     for reserves in (semi[FINALISTS:], heats[SEMI_FINALISTS:]):
         if len(finish.places) and not _luck(likelihood, finish.places[:1]).any():
             break
-        pairs = zip(finish, ascend(likelihood, reserves, MAX_STEPS), strict=True)
-        finish = _ranked(likelihood, Summits._make(map(np.concatenate, pairs)))
+        finish = _ranked(likelihood, finish, ascend(likelihood, reserves, MAX_STEPS))
     return finish
 
 
@@ -157,14 +101,41 @@ def _starts(likelihood: Likelihood, whitener: Floats, rng: "np.random.Generator"
             seeds = view[:, rng.choice(view.shape[1], K, replace=False)]
         distances = squared_distances(seeds, view)
         cells.append(distances == distances.min(axis=0))
-    shares = cells * (likelihood.counts / np.sum(cells, axis=1, keepdims=True))
-    weights, means, covariances = maximise(columns, shares, likelihood.covariance_type)
-    # Borrowing spread from the other cells gives a tiny cell room to grow.
-    return _pack(Parameters(weights, means, (covariances + _typical(weights, covariances)) / 2))
+    return _fit_shares(likelihood, np.divide(cells, np.sum(cells, axis=1, keepdims=True)))
 
 
-def _ranked(likelihood: Likelihood, runs: Summits) -> Summits:
-    """Drop the runs that collapsed, and sort the rest from best to worst."""
+def _moves(likelihood: Likelihood, place: Floats) -> Floats:
+    """Vary a good fit: take one component away, and spend it on cutting another in two.
+
+    A poor local optimum usually has two components on one cluster, and one on two.
+    """
+    weights, means, covariances = likelihood.unpack(place)
+    columns, whitening = likelihood.columns, whiten(covariances)
+    shares, _ = expect(columns, weights, means, whitening)
+    # The components that can best be spared are those whose points the others share.
+    spare = np.argsort(np.vecdot(shares, shares) / shares.sum(axis=1))
+    pairs = [(taken, cut) for taken in spare for cut in np.argsort(-weights) if cut != taken]
+    moves = []
+    for taken, cut in pairs[:MOVES]:
+        left, _ = expect(columns, weights * (np.arange(likelihood.K) != taken), means, whitening)
+        axis = np.linalg.eigh(covariances[cut])[1][:, -1]
+        left[taken] = left[cut] * (axis @ columns > axis @ means[cut])
+        left[cut] -= left[taken]
+        moves.append(left)
+    return _fit_shares(likelihood, np.array(moves))
+
+
+def _fit_shares(likelihood: Likelihood, shares: Floats) -> Floats:
+    """Turn (starts, K, n) responsibilities into places to start from."""
+    fit = maximise(likelihood.columns, shares * likelihood.counts, likelihood.covariance_type)
+    # Borrowing spread from the other components gives a tiny one room to grow.
+    widened = (fit.covariances + _typical(fit.weights, fit.covariances)) / 2
+    return pack(Parameters(fit.weights, fit.means, widened))
+
+
+def _ranked(likelihood: Likelihood, *groups: Summits) -> Summits:
+    """Pool the runs, drop those that collapsed, and sort the rest from best to worst."""
+    runs = Summits._make(map(np.concatenate, zip(*groups, strict=True)))
     sound = np.flatnonzero(runs.heights > -np.inf)
     order = sound[np.argsort(_luck(likelihood, runs.places[sound]) - runs.heights[sound])]
     return Summits(runs.places[order], runs.heights[order], runs.converged[order])
@@ -173,23 +144,16 @@ def _ranked(likelihood: Likelihood, runs: Summits) -> Summits:
 def _luck(likelihood: Likelihood, places: Floats) -> Floats:
     """Return the part of each log-likelihood that a near-collapse may have won by chance.
 
-    In any sample some d + 1 points lie almost in a plane, and a sliver of a component laid on them
-    scores highly. So a small sliver gets no credit for its narrowness on d + 1 of its points,
-    which a real, tight cluster can well afford.
+    In any sample a few points lie almost in a plane, and a sliver of a component laid on them
+    scores highly. So a small sliver is charged twice what its narrowness earns on d + 1 points,
+    which a real cluster, with more points or standing apart, can afford.
     """
     weights, _, covariances = likelihood.unpack(places)
     whiteners, few = whiten(covariances).matrix, len(likelihood.columns) + 1
     narrowness = np.linalg.eigvalsh(whiteners @ _typical(weights, covariances) @ whiteners.mT)
     gains = np.log(np.maximum(narrowness / SLIVER**2, 1)).sum(axis=-1) / 2
-    luck: Floats = few * np.vecdot(gains, weights * likelihood.counts.sum() < 4 * few)
+    luck: Floats = 2 * few * np.vecdot(gains, weights * likelihood.counts.sum() < 4 * few)
     return luck
-
-
-def _pack(parameters: Parameters) -> Floats:
-    weights, means, covariances = parameters
-    runs, K, d = means.shape
-    parts = (weights[..., None], means, covariances.reshape(*weights.shape, d * d))
-    return np.concatenate(parts, axis=-1).reshape(runs, K * (1 + d + d * d))
 
 
 def _typical(weights: Floats, covariances: Floats) -> Floats:
