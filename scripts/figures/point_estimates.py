@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from estimation import Beta, Binomial
-from scripts.figures.priors import BIAS_AXIS, BIASES, POSTERIOR
+from estimation import Beta, Binomial, coin_log_likelihood, coin_relative_likelihood
+from scripts.figures.priors import BIAS_AXIS, BIASES, POSTERIOR, PRIOR
 from textbook.figures import (
     Area,
     Axis,
@@ -43,7 +43,7 @@ def balance_the_posterior() -> Figure:
         Panel(seesaw, x=BIAS_AXIS, y=(-0.9, 4.3), height=250),
         pivot=Slider(
             "pivot",
-            sorted([*steps(0.5, 0.85, 0.0125), POSTERIOR.mode]),
+            sorted([*steps(0.4, 0.9, 0.0125), POSTERIOR.mode]),
             start=0.5,
             text=lambda pivot: number(pivot, 4),
         ),
@@ -81,10 +81,43 @@ def awkward_modes() -> Figure:
     )
 
 
+def penalised_peak() -> Figure:
+    """After three heads, the log prior pulls the peak in from the edge."""
+    heads, inside = 3, BIASES[1:-1]
+    fit, prior = coin_log_likelihood(inside, heads, 0), PRIOR.logpdf(inside)
+    peak = PRIOR.update(heads).mode
+    top = coin_log_likelihood(peak, heads, 0) + PRIOR.logpdf(peak)
+    return Figure(
+        Panel(
+            Line(inside, prior, colour="prior", dash="dotted", label="log prior", label_at=0.3),
+            Line(
+                inside,
+                fit,
+                colour="likelihood",
+                label="ℓ(p)",
+                label_at=0.4,
+                side="below right",
+            ),
+            Line(
+                inside,
+                fit + prior,
+                colour="posterior",
+                label="sum",
+                label_at=0.5,
+                side="above left",
+            ),
+            Points(peak, top, colour="posterior", shape="diamond", label="MAP", side="below"),
+            Points(1, coin_log_likelihood(1, heads, 0), colour="estimate", label="ML"),
+            x=BIAS_AXIS,
+            y=Axis("logarithm", -4, 1, ticks=[-4, -2, 0]),
+            height=240,
+        )
+    )
+
+
 def three_estimates() -> Figure:
     """Maximum likelihood, MAP and the mean under the posterior, as prior and data compete."""
-    grid = np.linspace(0, 1, 201)
-    lanes = np.array([-0.14, -0.32, -0.5])
+    grid = np.linspace(0, 1, 251)
 
     def scaled(belief: Beta) -> np.ndarray:
         density = np.asarray(belief.pdf(grid))
@@ -94,37 +127,40 @@ def three_estimates() -> Figure:
         prior = Beta(strength / 2, strength / 2)
         return Line(grid, scaled(prior), colour="prior", dash="dotted", legend="prior")
 
+    def data(n: int, share: float) -> Marks:
+        heads = round(share * n)
+        curve, ml = coin_relative_likelihood(grid, heads, n - heads), Binomial.fit(heads, n).p
+        return [
+            Line(grid, curve, colour="likelihood", thickness=1.5, legend="likelihood"),
+            Segments(ml, -0.48, ml, 1, colour="estimate", thickness=1),
+            Points(ml, -0.48, colour="estimate", label="ML", side="left"),
+            Readout("ML", ml, digits=3, colour="estimate"),
+        ]
+
     def after(strength: int, n: int, share: float) -> Marks:
         heads = round(share * n)
         posterior = Beta(strength / 2, strength / 2).update(heads, n - heads)
-        curve = scaled(posterior)
-        estimates = [
-            ("ML", Binomial.fit(heads, n).p, "estimate", "circle"),
-            ("MAP", posterior.mode, "posterior", "diamond"),
-            ("mean", posterior.mean, "ink", "triangle"),
-        ]
+        curve, mode, mean = scaled(posterior), posterior.mode, posterior.mean
         return [
             Area(grid, curve, colour="posterior", legend="posterior"),
-            *(
-                [
-                    Segments(p, lane, p, np.interp(p, grid, curve), colour=colour, thickness=1),
-                    Points(p, lane, colour=colour, shape=shape, size=5, label=name, side="left"),
-                    Readout(name, p, digits=3, colour=colour),
-                ]
-                for lane, (name, p, colour, shape) in zip(lanes, estimates, strict=True)
-            ),
+            Segments(mean, -0.14, mean, np.interp(mean, grid, curve), thickness=1),
+            Points(mean, -0.14, shape="triangle", label="mean", side="left"),
+            Readout("mean", mean, digits=3),
+            Segments(mode, -0.31, mode, 1, colour="posterior", thickness=1),
+            Points(mode, -0.31, colour="posterior", shape="diamond", label="MAP", side="left"),
+            Readout("MAP", mode, digits=3, colour="posterior"),
         ]
 
     return Figure(
-        Panel(after, before, x=BIAS_AXIS, y=(-0.62, 1.05), height=280),
+        Panel(before, after, data, x=BIAS_AXIS, y=(-0.6, 1.05), height=280),
         strength=Slider(
-            "α + β", [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100], start=4, colour="prior"
+            "prior α + β", [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100], start=4, colour="prior"
         ),
         n=Slider(
-            "tosses",
+            "real tosses",
             [4, 8, 12, 16, 24, 32, 48, 64, 100, 160, 240, 400, 1000],
             start=12,
-            colour="data",
+            colour="likelihood",
         ),
         share=Choice("Heads", {"Three in four": 0.75, "Every toss": 1.0}),
     )
@@ -147,7 +183,6 @@ def two_rulers() -> Figure:
                     POSTERIOR.mode,
                     POSTERIOR.pdf(POSTERIOR.mode),
                     shape="diamond",
-                    size=5,
                     colour="posterior",
                     label=first,
                 ),
@@ -170,10 +205,9 @@ def two_rulers() -> Figure:
                     map_odds,
                     POSTERIOR.odds_pdf(map_odds),
                     shape="diamond",
-                    size=5,
                     colour="posterior",
                     label=first,
-                    side="right",
+                    side="above right",
                 ),
                 Points(odds_peak, on_odds.max(), shape="square", label=second),
                 x=Axis("odds on heads, r", 0, 7, ticks=range(8)),

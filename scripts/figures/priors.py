@@ -7,6 +7,7 @@ import numpy as np
 from estimation import Bernoulli, Beta, coin_likelihood, count_tosses, paris_births, twelve_tosses
 from textbook.figures import (
     Area,
+    Arrow,
     Axis,
     Box,
     Choice,
@@ -47,13 +48,13 @@ def multiply_and_rescale() -> Figure:
         if move == "prior":
             return None
         return [
-            Line(BIASES, likelihood, colour="likelihood", label="likelihood", label_at=0.93),
+            Line(BIASES, likelihood, colour="likelihood", legend="likelihood"),
             Line(BIASES, before, colour="prior", dash="dotted", label="prior", label_at=0.3),
         ]
 
     def belief(move: str) -> Marks:
         if move == "multiply":
-            curve = Area(BIASES, before * likelihood, label="product", label_at=0.75, side="below")
+            curve = Area(BIASES, before * likelihood, label="product", label_at=0.82, side="below")
             return [curve, Readout("shaded area", PRIOR.evidence(heads, 0), digits=1)]
         if move == "rescale":
             after = PRIOR.update(heads).pdf(BIASES)
@@ -94,7 +95,7 @@ def belief_update() -> Figure:
     lifetime = 50
     secrets = [0.7, 0.25, 0.55, 0.8, 0.4, 0.15, 0.65, 0.35, 0.85, 0.5]
     runs = [Bernoulli(p).sample(lifetime, rng=coin) for coin, p in enumerate(secrets)]
-    priors = {"Flat": Beta(1, 1), "Gentle": PRIOR, "Firm": Beta(25, 25), "Tails": Beta(2, 8)}
+    priors = {"Flat": Beta(1, 1), "Gentle": PRIOR, "Firm": Beta(25, 25), "Leans tails": Beta(2, 8)}
 
     def lid(coin: int, revealed: bool) -> Marks:
         secret = number(secrets[coin], 2) if revealed else "?"
@@ -126,7 +127,7 @@ def belief_update() -> Figure:
 
     return Figure(
         Tray(lid, pile, columns=13, rows=4),
-        Panel(after, before, truth, x=BIAS_AXIS, y=Axis("density", 0, 10), height=250),
+        Panel(before, after, truth, x=BIAS_AXIS, y=Axis("density", 0, 10), height=250),
         prior=Choice("Prior", priors, start="Gentle"),
         n=Press(
             {"Toss": 1, "×10": 10},
@@ -144,26 +145,15 @@ def credible_area() -> Figure:
     level = 0.95
     ends = np.array(POSTERIOR.interval(level))
     inside = np.linspace(ends[0], ends[1], 60)
-    tail = f"{(1 - level) / 2:.1%}"
+    tail, outwards = f"{(1 - level) / 2:.1%}", np.array([-0.02, 0.02])
     return Figure(
         Panel(
-            Line(
-                BIASES,
-                PRIOR.pdf(BIASES),
-                colour="prior",
-                dash="dotted",
-                label="prior",
-                label_at=0.2,
-            ),
             Area(inside, POSTERIOR.pdf(inside), colour="posterior", thickness=0),
             Segments(ends, 0, ends, POSTERIOR.pdf(ends), colour="posterior"),
             Line(BIASES, POSTERIOR.pdf(BIASES), colour="posterior", label="posterior"),
             Label(POSTERIOR.mode, 1.9, f"{level:.0%}", colour="posterior"),
-            Label(ends[0] - 0.04, 0.3, tail, side="left", colour="posterior"),
-            Label(ends[1] + 0.07, 1.0, tail, colour="posterior"),
-            Segments(
-                [0.41, 0.945], [0.3, 0.82], [0.43, 0.9], [0.1, 0.12], colour="grey", thickness=1
-            ),
+            Segments(ends + outwards, 0.12, ends + 3 * outwards, 0.9, colour="grey", thickness=1),
+            *[Label(x, 0.9, tail, side="above", colour="posterior") for x in ends + 3 * outwards],
             x=Axis("chance of heads, p", 0, 1, ticks=[0, *ends.round(2), 1]),
             y=Axis("density", 0, 4, ticks=range(5)),
             height=220,
@@ -180,8 +170,8 @@ def credible_coverage() -> Figure:
         Panel(
             Rule(y=level, colour="grey", dash="dotted"),
             Line(coins, PRIOR.coverage(n, coins, level), colour="posterior"),
-            Label(0.04, 0.12, "never\ncaught", side="right", colour="miss"),
-            Label(0.96, 0.12, "never\ncaught", side="left", colour="miss"),
+            Arrow([0.3, 0.7], 0.2, [0.025, 0.975], 0.025, colour="miss", thickness=1),
+            Label(0.5, 0.22, "never caught", colour="miss"),
             x=Axis("the coin’s true p", 0, 1, ticks=[0, 0.25, 0.5, 0.75, 1]),
             y=Axis("intervals that catch it", 0, 1.03, ticks=percent),
             height=200,

@@ -12,7 +12,6 @@ def coin_with_odds(rng: Draw) -> Symbols:
     symbols = any_coin(rng)
     return symbols | {
         "r": rng.drawn["p"] / (1 - rng.drawn["p"]),
-        "r_domain": (0, float("inf")),
         "p_rule": lambda r: r / (1 + r),
         "g": lambda r, posterior: posterior.odds_pdf(r),
     }
