@@ -18,6 +18,7 @@ from scripts.figures.priors import BIAS_AXIS, BIASES
 from textbook.figures import (
     Area,
     Axis,
+    Band,
     Bars,
     Colour,
     Draw,
@@ -91,12 +92,17 @@ def sequence_or_count() -> Figure:
     def any_order(n: int, p: float) -> Marks:
         return bars("count", n, p)
 
+    def beyond(n: int) -> Marks:
+        return Band(x=(n + 0.6, 20.6), colour="grey") if n < 20 else None
+
     heads = Axis("number of heads, h", -0.6, 20.6, ticks=range(0, 21, 4))
     height = Axis("probability", 0, 1.25, ticks=[0])
     return Figure(
         [
-            Panel(one_order, x=heads, y=height, title="One sequence with h heads", height=200),
-            Panel(any_order, x=heads, y=height, title="h heads, in any order", height=200),
+            Panel(
+                beyond, one_order, x=heads, y=height, title="One sequence with h heads", height=200
+            ),
+            Panel(beyond, any_order, x=heads, y=height, title="h heads, in any order", height=200),
         ],
         n=Slider("tosses, n", range(1, 21), start=12),
         p=Slider("p", steps(0.05, 0.95, 0.05), start=0.75),
@@ -123,8 +129,8 @@ def two_likelihoods() -> Figure:
     of_count = np.array([Binomial(n, p).pmf(heads) for p in BIASES])
     return Figure(
         [
-            panel("Yours: the sequence", of_sequence, [0, 0.0005, 0.001]),
-            panel("Hers: the count", of_count, [0, 0.1, 0.2]),
+            panel("Yours: the sequence", of_sequence, [0, 0.001]),
+            panel("Hers: the count", of_count, [0, 0.125, 0.25]),
         ]
     )
 
@@ -152,7 +158,7 @@ def triangle_of_dice() -> Figure:
             cloud,
             Label(0.04, -0.01, "always 1", side="below"),
             Label(0.96, -0.01, "always 2", side="below"),
-            Label(*corners[2], "always 3", side="above"),
+            Label(0.5, corners[2, 1], "always 3", side="above"),
             x=(-0.1, 1.1),
             y=(-0.1, 0.97),
             equal=True,
@@ -167,7 +173,7 @@ def smoothed_die() -> Figure:
     """Roll a loaded die, and compare counting with smoothing."""
     faces = np.arange(1, 7)
     loaded = Categorical([0.1, 0.15, 0.25, 0.05, 0.15, 0.3], faces)
-    amounts = [*range(1, 21), 25, 30, 40, 50, 75, 100, 200, 500]
+    amounts = [5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 60, 100, 200, 500]
     runs = [loaded.sample(amounts[-1], rng=run) for run in range(8)]
     fresh = loaded.sample(1000, rng=len(runs))
 
@@ -201,11 +207,11 @@ def smoothed_die() -> Figure:
             smoothed,
             Segments(faces - 0.45, truth, faces + 0.45, truth, colour="truth", legend="truth"),
             x=Axis("face", 0.4, 6.6, ticks=range(1, 7)),
-            y=Axis("chance", 0, 1, ticks=[0, 0.25, 0.5, 0.75, 1]),
-            height=270,
+            y=Axis("chance", 0, 0.65, ticks=[0, 0.2, 0.4, 0.6]),
+            height=250,
         ),
-        n=Slider("rolls, n", amounts, start=6, colour="data"),
-        alpha=Slider("α", [0.1, 0.25, 0.5, 1, 2, 5, 20], start=1, colour="posterior"),
+        n=Slider("rolls, n", amounts, start=10, colour="data"),
+        alpha=Slider("α", [0.1, 0.5, 1, 2, 5, 20], start=1, colour="posterior"),
         run=Draw("Roll afresh", len(runs)),
     )
 

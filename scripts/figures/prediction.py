@@ -1,5 +1,7 @@
 """Figures for "Predicting the next tosses"."""
 
+from typing import Literal
+
 import numpy as np
 
 from estimation import Beta, BetaBinomial, Binomial, count_tosses, twelve_tosses
@@ -29,16 +31,15 @@ def runners_up() -> Figure:
     """Two coins that are nearly as probable as the best, and disagree about the future."""
     run = 10
 
-    def coin(p: float) -> Marks:
+    def coin(p: float, side: Literal["above left", "above right"]) -> Marks:
         height = POSTERIOR.pdf(p)
         words = f"ten heads:\n{Binomial(run, p).pmf(run):.1%}"
-        side = "above left" if p < POSTERIOR.mode else "above right"
         return [Segments(p, 0, p, height), Points(p, height, size=5, label=words, side=side)]
 
     return Figure(
         Panel(
             Area(BIASES, POSTERIOR.pdf(BIASES), colour="posterior", label="posterior"),
-            [coin(0.6), coin(0.8)],
+            [coin(0.6, "above left"), coin(0.8, "above right")],
             x=Axis("chance of heads, p", 0.2, 1.05, ticks=[0.2, 0.4, 0.6, 0.8, 1]),
             y=Axis("density", 0, 4.2, ticks=range(5)),
             height=200,
@@ -65,7 +66,14 @@ def committee_of_coins() -> Figure:
         places = np.tile(np.arange(tosses + 2), size)
         return [
             Bars(heads, each.mean(axis=0), colour="posterior", legend="their average"),
-            Line(places, gaps.ravel(), colour="estimate", thickness=1, legend="each coin"),
+            Line(
+                places,
+                gaps.ravel(),
+                colour="estimate",
+                thickness=1,
+                opacity=0.5,
+                legend="each coin",
+            ),
             Readout("chance of 15 heads or fewer", f"{each.mean(axis=0)[:16].sum():.1%}"),
         ]
 
@@ -166,7 +174,7 @@ def forecast_floor() -> Figure:
 def _summary(name: str, forecast: Binomial | BetaBinomial, colour: Colour) -> Marks:
     low, high = forecast.interval(0.95)
     run = float(forecast.pmf(forecast.n))
-    chance = number(run, 3) if run >= 0.001 else scientific(run)
+    chance = number(run, 3) if run >= 0.001 else scientific(run, 1)
     return [
         Readout(f"{name}: 95% interval", f"{low} to {high}", colour=colour),
         Readout(f"{name}: all heads", chance, colour=colour),
