@@ -63,6 +63,7 @@ _STRUCTURE_BEFORE = re.compile(
 _LIST_MARKER = re.compile(r"[ \t>#]*\d+[.)]\s")
 _STRUCTURE = re.compile(
     r"\d+-D\b|\d+\(\d+\)|(?<=\d\()\d+\)"  # dimensions; a journal's volume and issue
+    r"|(?<=[A-Z]{2}-)\d+\b(?![.,]\d)"  # a name, such as UTF-8
     r"|(?:1[5-9]|20)\d\d(?![\d%/]|[.,]\d|e-?\d)"  # a year, unless it counts or measures something
     r"(?!\s+(?!was\b|has\b)(?:[a-z]{2,}s|g|mm)\b)"
 )
