@@ -49,7 +49,7 @@ def e_step(X: ArrayLike, mixture: GaussianMixture) -> Floats:
         array([[0.88, 0.12],
                [0.5 , 0.5 ]])
     """
-    return mixture.responsibilities(as_data(X, "X", mixture.dimension))
+    return mixture.responsibilities(X)
 
 
 def m_step(
