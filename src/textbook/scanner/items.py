@@ -1,9 +1,12 @@
 """What the scanner finds in a page. Offsets index `Page.text`; lines count from 1."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from textbook.problems import Problem
 
@@ -108,6 +111,7 @@ class Directive(Comment):
     name: str
 
 
+_START = attrgetter("start")
 AnyItem = TypeVar("AnyItem", bound=Item)
 Edit = tuple[int, int, str]
 """Replace the text from a start offset to an end offset."""
@@ -121,6 +125,7 @@ class Page:
     items: tuple[Item, ...]
     """In order of appearance. A formula's numerals are not listed apart from it."""
     problems: tuple[Problem, ...]
+    _by_kind: dict[type, list[Any]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def title(self) -> str:
@@ -129,18 +134,34 @@ class Page:
         return heading[1] if heading else self.path
 
     def all(self, kind: type[AnyItem], within: Item | None = None) -> list[AnyItem]:
-        return [i for i in self.items if isinstance(i, kind) and (not within or within.holds(i))]
+        if kind not in self._by_kind:
+            self._by_kind[kind] = [item for item in self.items if isinstance(item, kind)]
+        items = self._by_kind[kind]
+        if within is None:
+            return list(items)
+        first = bisect_left(items, within.start, key=_START)
+        last = bisect_left(items, within.end, key=_START)
+        return [item for item in items[first:last] if within.holds(item)]
 
     def problem(self, item: Item, message: str) -> Problem:
         return Problem(self.path, item.line, message)
 
     def given_for(self, item: Item) -> Given | None:
         """The given in force at an item. After a block ends, the one before the block resumes."""
-        ended = [block for block in self.all(Block) if block.end <= item.start]
-        for given in reversed(self.all(Given)):
-            if given.start < item.start and not any(block.holds(given) for block in ended):
+        before = bisect_left(self._given_ends, item.start, key=lambda each: each[0].start)
+        for index in reversed(range(before)):
+            given, end = self._given_ends[index]
+            if item.start < end:
                 return given
         return None
+
+    @cached_property
+    def _given_ends(self) -> list[tuple[Given, int]]:
+        """Each given, with the end of the innermost block that holds it."""
+        ends = dict.fromkeys(self.all(Given), len(self.text) + 1)
+        for block in self.all(Block):
+            ends |= dict.fromkeys(self.all(Given, block), block.end)
+        return list(ends.items())
 
     def edited(self, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
         """The text between two offsets after edits. An edit inside another one gives way to it."""
