@@ -21,7 +21,6 @@ from textbook.figures import (
     Choice,
     Draw,
     Figure,
-    Label,
     Line,
     Marks,
     Panel,
@@ -152,7 +151,7 @@ def three_families() -> Figure:
             panel("Parametric: one Gaussian", "Gaussian", Gaussian.fit),
             panel("Non-parametric: kernels", "kernels", KernelDensity.fit),
             panel(
-                "Semi-parametric: mixture", "mixture", lambda x: GaussianMixture.fit(x, 2, rng=0)
+                "Semi-parametric: two bells", "mixture", lambda x: GaussianMixture.fit(x, 2, rng=0)
             ),
         ],
         truth=Choice("truth", list(truths), start="2 humps"),
@@ -163,33 +162,34 @@ def three_families() -> Figure:
 
 def four_densities() -> Figure:
     """One bird from a light or a heavy colony, and four answers about the next."""
-    grid, seen, variance = _masses(), 4.5, 0.4**2
-    light, heavy = Gaussian(3.7, variance), Gaussian(5.1, variance)
-    belief = GaussianMixture([0.75, 0.25], [light, heavy]).responsibilities(seen)
-    full_bayes = GaussianMixture(belief, [light, heavy])
-    in_between = Gaussian(belief @ full_bayes.means, variance)
+    grid, variance = _masses(), 0.4**2
+    colonies = [Gaussian(3.7, variance), Gaussian(5.1, variance)]
+    before = GaussianMixture([0.75, 0.25], colonies)
+
+    def plug_ins(seen: float) -> Iterator[Marks]:
+        belief = before.responsibilities(seen)
+        likeliest = max(colonies, key=lambda colony: float(colony.pdf(seen)))
+        most_probable = colonies[belief.argmax()]
+        in_between = Gaussian(belief @ before.means, variance)
+        yield Line(grid, likeliest.pdf(grid), colour="estimate", legend="ML")
+        yield Line(grid, most_probable.pdf(grid), colour="rival", dash="dotted", legend="MAP")
+        yield Line(grid, in_between.pdf(grid), colour="rival2", dash="dashed", legend="mean")
+        yield Readout("P(light | D)", belief[0], digits=2)
+
+    def full_bayes(seen: float) -> Marks:
+        after = GaussianMixture(before.responsibilities(seen), colonies)
+        return [
+            Area(grid, after.pdf(grid), legend="full Bayes"),
+            Rule(x=seen, colour="data", dash="dotted", label="our bird"),
+        ]
+
     density = Axis("density (per kg)", 0, 1.2, ticks=[0, 0.5, 1])
+    # Exactly halfway between the colonies, maximum likelihood is a tie.
+    masses = [kg for kg in steps(4, 5, 0.01) if kg != 4.4]
     return Figure(
         [
-            Panel(
-                Line(grid, light.pdf(grid), colour="rival", dash="dotted"),
-                Line(grid, in_between.pdf(grid), colour="rival2", dash="dashed"),
-                Line(grid, heavy.pdf(grid), colour="estimate"),
-                Label(3.55, 1, "MAP", colour="rival", side="above"),
-                Label(4.35, 1, "mean", colour="rival2", side="above"),
-                Label(5.15, 1, "ML", colour="estimate", side="above"),
-                x=_MASS,
-                y=density,
-                title="Plug in one value",
-                height=190,
-            ),
-            Panel(
-                Area(grid, full_bayes.pdf(grid), label="full Bayes"),
-                Rule(x=seen, colour="data", dash="dotted", label="our bird"),
-                x=_MASS,
-                y=density,
-                title="Average the densities",
-                height=190,
-            ),
-        ]
+            Panel(plug_ins, x=_MASS, y=density, title="Plug in one value", height=190),
+            Panel(full_bayes, x=_MASS, y=density, title="Average the densities", height=190),
+        ],
+        seen=Slider("our bird", masses, start=4.5, colour="data", text=lambda kg: f"{kg:.2f} kg"),
     )

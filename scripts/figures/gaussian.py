@@ -9,7 +9,6 @@ from estimation import Gaussian, covariance_matrix, mass_within, penguins
 from textbook.figures import (
     Area,
     Axis,
-    Bars,
     Choice,
     Draw,
     Ellipse,
@@ -21,8 +20,10 @@ from textbook.figures import (
     Points,
     Press,
     Readout,
+    Rule,
     Segments,
     Slider,
+    Steps,
     steps,
 )
 
@@ -37,12 +38,13 @@ def bell_by_hand() -> Figure:
 
     def bell(mean: float, sd: float) -> Marks:
         model = Gaussian(mean, sd**2)
-        heights = model.pdf(flippers)
+        heights, score = model.pdf(flippers), model.log_likelihood(flippers)
         return [
             Area(grid, model.pdf(grid), colour="estimate"),
             Segments(flippers, 0, flippers, heights, colour="data"),
             Points(flippers, heights, colour="data", size=4),
-            Readout("your ℓ", model.log_likelihood(flippers), digits=2, colour="estimate"),
+            Readout("your ℓ", score, digits=2, colour="estimate"),
+            Label(mean, 0.09, "You found it", boxed=True) if best - score < 0.005 else None,
         ]
 
     return Figure(
@@ -60,7 +62,9 @@ def bell_by_hand() -> Figure:
 
 def two_gentoos() -> Figure:
     """Two made-up birds, equally far from the mean on each axis, among the real ones."""
-    return Figure(_gentoo_panel())
+    flipper, bill = _gentoos().mean(axis=0)
+    averages = [Rule(x=flipper, dash="dotted"), Rule(y=bill, dash="dotted")]
+    return Figure(_gentoo_panel(averages))
 
 
 def covariance_dials() -> Figure:
@@ -68,6 +72,7 @@ def covariance_dials() -> Figure:
     edge = 6.0
     grid = np.linspace(-edge, edge, 97)
     variances = steps(0.5, 4, 0.5)
+    noise = Gaussian([0, 0], 1).sample(40, rng=38)
 
     def margin(variance: float) -> np.ndarray:
         return np.asarray(3.5 * Gaussian(0, variance).pdf(grid) - edge)
@@ -75,13 +80,13 @@ def covariance_dials() -> Figure:
     def across(first: float) -> Marks:
         return [
             Line(grid, margin(first), colour="group1"),
-            Label(edge, 0.2 - edge, "x₁ alone", colour="group1", side="above left"),
+            Label(edge, 0.2 - edge, "its own bell", colour="group1", side="above left"),
         ]
 
     def up(second: float) -> Marks:
         return [
             Line(margin(second), grid, colour="group2"),
-            Label(-edge, 4.8, "x₂ alone", colour="group2", side="right"),
+            Label(-edge, 4.8, "its own bell", colour="group2", side="right"),
         ]
 
     def box(first: float, second: float) -> Marks:
@@ -92,8 +97,9 @@ def covariance_dials() -> Figure:
         matrix = _covariance(first, second, correlation)
         return [
             Ellipse([0, 0], matrix),
+            Points(*np.linalg.cholesky(matrix) @ noise.T, colour="data", size=2.5),
             Readout("covariance Σ₁₂", matrix[0, 1], digits=2),
-            Readout("determinant", np.linalg.det(matrix), digits=2),
+            Readout("determinant", np.linalg.det(matrix), digits=3),
         ]
 
     ticks = [-4, -2, 0, 2, 4]
@@ -103,13 +109,13 @@ def covariance_dials() -> Figure:
             up,
             box,
             ellipse,
-            x=Axis("x₁", -edge, edge, ticks=ticks),
-            y=Axis("x₂", -edge, edge, ticks=ticks),
+            x=Axis("attribute 1", -edge, edge, ticks=ticks),
+            y=Axis("attribute 2", -edge, edge, ticks=ticks),
             equal=True,
             height=300,
         ),
-        first=Slider("variance of x₁", variances, start=3, colour="group1"),
-        second=Slider("variance of x₂", variances, start=1.5, colour="group2"),
+        first=Slider("variance σ₁²", variances, start=3, colour="group1"),
+        second=Slider("variance σ₂²", variances, start=1.5, colour="group2"),
         correlation=Slider("correlation ρ", steps(-0.9, 0.9, 0.1, also=[-0.99, 0.99]), start=0.7),
     )
 
@@ -142,9 +148,9 @@ def growing_ellipse() -> Figure:
     @cache
     def source(seed: int) -> tuple[Gaussian, np.ndarray]:
         rng = np.random.default_rng(seed)
-        first, second = rng.uniform([1.5, 0.8], [5, 2.5])
+        first, second = rng.uniform([1.5, 1.2], [3.2, 2.5])
         covariance = _covariance(first, second, rng.uniform(-0.9, 0.9))
-        truth = Gaussian(rng.uniform(-0.7, 0.7, 2), covariance)
+        truth = Gaussian(rng.uniform(-0.4, 0.4, 2), covariance)
         return truth, truth.sample(counts[-1], rng)
 
     def sample(seed: int) -> Marks:
@@ -172,10 +178,10 @@ def growing_ellipse() -> Figure:
         Panel(
             fitted,
             sample,
-            x=Axis("x₁", -7, 7),
-            y=Axis("x₂", -5, 5),
+            x=Axis("attribute 1", -6, 6),
+            y=Axis("attribute 2", -5.5, 5.5, ticks=[-4, -2, 0, 2, 4]),
             equal=True,
-            height=300,
+            height=360,
         ),
         n=Press(
             {"Add a point": 1, "Add 10": 10},
@@ -188,20 +194,27 @@ def growing_ellipse() -> Figure:
 
 
 def mass_by_dimension() -> Figure:
-    """The share of a Gaussian within two standard deviations of its mean, by dimension."""
-    dimensions = range(1, 11)
-    shares = [100 * float(mass_within(2, d)) for d in dimensions]
+    """A Gaussian's points move out past two standard deviations as the dimension grows."""
+    edges = np.arange(71) / 10
+    inside = edges[edges <= 2]
+
+    def distances(d: int) -> Marks:
+        heights = np.diff(mass_within(edges, d)) / np.diff(edges)
+        return [
+            Steps(edges, heights, colour="grey", fill=False),
+            Steps(inside, heights[: len(inside) - 1], colour="estimate"),
+            Readout("inside the ellipse", f"{mass_within(2, d):.1%}", colour="estimate"),
+        ]
+
     return Figure(
         Panel(
-            Bars(dimensions, shares, colour="truth", dash="solid"),
-            [
-                Label(d, share, f"{share:.0f}", side="above")
-                for d, share in zip(dimensions, shares, strict=True)
-            ],
-            x=Axis("dimension d", 0.4, 10.6, ticks=dimensions),
-            y=Axis("% inside the 2-sd ellipse", 0, 110, ticks=[0, 50, 100]),
-            height=180,
-        )
+            distances,
+            Rule(x=2, dash="dotted", label="2-sd ellipse"),
+            x=Axis("Mahalanobis distance Δ", 0, 7),
+            y=Axis("density", 0, 0.9, ticks=[0, 0.4, 0.8]),
+            height=200,
+        ),
+        d=Slider("dimension d", range(1, 17), start=1, printed=10),
     )
 
 
@@ -212,9 +225,9 @@ def _gentoos() -> np.ndarray:
     )
 
 
-def _gentoo_panel(*behind: Callable[[str], Marks]) -> Panel:
+def _gentoo_panel(behind: Marks | Callable[[str], Marks]) -> Panel:
     return Panel(
-        *behind,
+        behind,
         Points(*_gentoos().T, colour="data", opacity=0.8),
         [
             Points(*bird, shape="diamond", size=5, label=name, side="right")

@@ -30,10 +30,10 @@ from textbook.figures import (
     Panel,
     Points,
     Readout,
-    Rule,
     Segments,
     Slider,
     Step,
+    number,
 )
 
 LLOYD_STARTS = {
@@ -55,7 +55,7 @@ def turning_direction() -> Figure:
     """The penguins' shadows on a line that turns, and the variance that those shadows keep."""
     X = _birds()
     centre, few = X.mean(axis=0), X[3::19]
-    angles = np.arange(181)
+    angles = np.arange(-90, 91)
     kept = np.asarray(projected_variance(X, _unit_vector(angles)))
     lost = np.asarray(projected_variance(X, _unit_vector(angles + 90)))
 
@@ -69,19 +69,22 @@ def turning_direction() -> Figure:
         ]
 
     def variances(angle: int) -> Marks:
+        """The curves are traced as the line turns, so that the peak is the reader's to find."""
+        seen, now = angles <= angle, angle - angles[0]
         return [
-            Rule(x=angle, colour="grey", dash="dotted"),
-            Points(angle, lost[angle], colour="rival"),
-            Points(angle, kept[angle], colour="estimate", shape="diamond"),
-            Readout("kept", kept[angle], digits=1, colour="estimate"),
-            Readout("lost", lost[angle], digits=1, colour="rival"),
-            Readout("total", kept[angle] + lost[angle], digits=1),
+            Line(angles[seen], kept[seen], colour="estimate", legend="kept"),
+            Line(angles[seen], lost[seen], colour="rival", dash="dashed", legend="lost"),
+            Points(angle, lost[now], colour="rival", size=4),
+            Points(angle, kept[now], colour="estimate", shape="diamond", size=4),
+            Readout("kept", kept[now], digits=1, colour="estimate"),
+            Readout("lost", lost[now], digits=1, colour="rival"),
+            Readout("total", kept[now] + lost[now], digits=1),
         ]
 
     return Figure(
         [
             Panel(
-                Points(*X.T, colour="data", size=2, opacity=0.25),
+                Points(*X.T, colour="data", size=2, opacity=0.35),
                 shadows,
                 Points(*few.T, colour="data"),
                 x=Axis("flipper length (mm)", 168, 234),
@@ -90,14 +93,19 @@ def turning_direction() -> Figure:
                 share=1.3,
             ),
             Panel(
-                Line(angles, lost, colour="rival", dash="dashed", label="lost"),
-                Line(angles, kept, colour="estimate", label="kept"),
                 variances,
-                x=Axis("angle (degrees)", 0, 180, ticks=[0, 45, 90, 135, 180]),
-                y=Axis("variance (mm²)", 0, 250),
+                x=Axis("angle (degrees)", -90, 90, ticks=[-90, -45, 0, 45, 90]),
+                y=Axis("variance (mm²)", 0, 230, ticks=[0, 100, 200]),
             ),
         ],
-        angle=Slider("angle", angles, start=75, colour="estimate", text=lambda a: f"{a}°"),
+        angle=Slider(
+            "angle",
+            angles,
+            start=-40,
+            printed=30,
+            colour="estimate",
+            text=lambda a: f"{number(a, 0)}°",
+        ),
     )
 
 
@@ -152,7 +160,9 @@ def lloyds_algorithm() -> Figure:
         centres, labels = state(start, step)
         total = within_cluster_sum_of_squares(Z, centres, labels)
         settled = step > 0 and np.array_equal(centres, history(start)[-1].centers)
+        trails = np.array([state(start, earlier)[0] for earlier in range(0, step + 1, 2)])
         return [
+            [Line(*trail, thickness=1.5) for trail in trails.transpose(1, 2, 0)],
             Points(*centres.T, shape="cross", size=7, thickness=3),
             Readout("sum of squares J", total if step else "–", digits=1),
             Readout("settled?", "yes" if settled else "not yet"),

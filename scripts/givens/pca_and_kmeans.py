@@ -31,7 +31,6 @@ def cloud_and_direction(rng: Draw) -> Symbols:
     rng.integer("j", 1, fit.dimension)
     return {
         "x_seq": X,
-        "x": rng.normal(size=fit.dimension),
         "mu_hat": fit.mean,
         "Sigma_hat": fit.covariance,
         "u": u,
@@ -41,6 +40,14 @@ def cloud_and_direction(rng: Draw) -> Symbols:
         "lam_seq": found.variances,
         "a_seq": found.directions @ u,
     }
+
+
+def cloud_and_point(rng: Draw) -> Symbols:
+    """The same cloud, and any point x with its coordinates along the principal directions."""
+    cloud = cloud_and_direction(rng)
+    fit = Gaussian.fit(cloud["x_seq"])
+    x = rng.normal(size=fit.dimension)
+    return cloud | {"x": x, "a_seq": cloud["u_seq"] @ (x - fit.mean), "Delta": fit.mahalanobis(x)}
 
 
 def cloud_and_centre(rng: Draw) -> Symbols:
