@@ -1,14 +1,13 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from scripts.chromium import find_chromium
 from textbook.project import Project
 
 ROOT = Path(__file__).parents[1]
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 @pytest.fixture(scope="session")
@@ -18,9 +17,10 @@ def project():
 
 @pytest.fixture(scope="session")
 def browser():
-    found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not found:
+    try:
+        found = find_chromium()
+    except FileNotFoundError as error:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("no Chromium on PATH: install it, or set CHROMIUM to a Chrome or Chromium program")
+        stop(str(error))
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found)
