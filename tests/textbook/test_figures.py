@@ -66,6 +66,17 @@ def test_building_twice_gives_the_same_bytes():
     assert first.html.count("{{alt}}") == 1
 
 
+def test_panels_line_up_if_they_share_an_x_axis():
+    def margins(first, second):
+        long_ticks, short_ticks = Axis("y", 0, 0.001), Axis("y", 0, 5)
+        figure = Figure([Panel(x=first, y=long_ticks), Panel(x=second, y=short_ticks)])
+        return set(re.findall(r"--margin:(\d+)px", render(figure, "pair").html))
+
+    shared = Axis("x", 0, 1)
+    assert len(margins(shared, shared)) == 1
+    assert len(margins(shared, Axis("z", 0, 2))) == 2
+
+
 def test_a_static_figure_has_no_frames_and_no_controls():
     built = render(Figure(Panel(Line([0, 1], [0, 1]))), "still")
     assert built.frames is None

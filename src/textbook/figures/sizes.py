@@ -26,7 +26,8 @@ def plot_sizes(figure: Figure) -> list[Size]:
     shrink = _phone_shrink(figure)
     for row in figure.rows:
         for panel in row:
-            margin = _margin(panel)
+            # Panels that share an x axis share a margin, so that they line up when stacked.
+            margin = max(_margin(each) for each in figure.panels if each.x is panel.x)
             width = WIDE * panel.share / sum(each.share for each in row)
             height = _wide_height(figure, row, panel)
             low = max(_phone_height(figure, row, panel) * shrink, min(height, _LEAST_HEIGHT))
