@@ -13,6 +13,7 @@ from estimation import (
 )
 from textbook.figures import (
     Area,
+    Arrow,
     Axis,
     Choice,
     Figure,
@@ -22,6 +23,7 @@ from textbook.figures import (
     Panel,
     Points,
     Readout,
+    Rule,
     Slider,
     number,
     scientific,
@@ -37,13 +39,20 @@ def find_the_peak() -> Figure:
     # The logarithm plunges at the ends, so the grid is finest there.
     grid = np.sin(np.linspace(0.001, np.pi / 2 - 0.001, 151)) ** 2
 
+    def candidate(h: int, p: float, height: float) -> Marks:
+        cheer = "the peak" if np.isclose(p, Binomial.fit(h, n).p) else ""
+        return [
+            Rule(x=p, colour="grey", dash="dotted"),
+            Points(p, height, colour="likelihood", size=6, label=cheer, side="above"),
+        ]
+
     def likelihood(h: int) -> Marks:
         return Area(grid, coin_likelihood(grid, h, n - h), colour="likelihood")
 
     def on_likelihood(h: int, p: float) -> Marks:
         height = float(coin_likelihood(p, h, n - h))
         return [
-            Points(p, height, colour="likelihood", size=6),
+            candidate(h, p, height),
             Readout("L(p)", scientific(height), colour="likelihood"),
         ]
 
@@ -55,29 +64,52 @@ def find_the_peak() -> Figure:
         reach = np.array([-1, 1]) * 0.2 / np.hypot(1, slope / 30)  # a tangent of steady length
         return [
             Line(p + reach, height + slope * reach, thickness=1.5),
-            Points(p, height, colour="likelihood", size=6),
+            candidate(h, p, float(height)),
             Readout("ℓ(p)", height, digits=3, colour="likelihood"),
             Readout("slope of ℓ", slope, digits=1),
         ]
 
     return Figure(
         [
-            Panel(likelihood, on_likelihood, x=_CANDIDATES, y=Axis("likelihood L", 0, 0.00125)),
+            Panel(likelihood, on_likelihood, x=_CANDIDATES, y=Axis("likelihood L", 0, 0.0014)),
             Panel(
                 log_likelihood,
                 on_log_likelihood,
                 x=_CANDIDATES,
-                y=Axis("log-likelihood ℓ", -25, -4),
+                y=Axis("log-likelihood ℓ", -29, -1, ticks=[-25, -15, -5]),
             ),
         ],
         p=Slider(
             "p",
-            steps(0.01, 0.99, 0.01, also=[1 / 3]),
+            steps(0.05, 0.95, 0.025, also=[1 / 3]),  # few enough for a finger to stop on each
             start=0.45,
             colour="likelihood",
-            text=lambda p: "1/3" if p == 1 / 3 else number(p, 2),
+            text=lambda p: "1/3" if p == 1 / 3 else number(p, 3),
         ),
         h=Choice(f"heads in {n}", [4, 6, 9], start=9),
+    )
+
+
+def tug_of_war() -> Figure:
+    """The two terms of the log-likelihood's slope, which balance at the estimate."""
+    heads, tails = count_tosses(twelve_tosses())
+    p_hat = Binomial.fit(heads, heads + tails).p
+    grid = np.linspace(0.02, 0.98, 97)
+    up, down = coin_score(grid, heads, 0), -coin_score(grid, 0, tails)
+    balance = coin_score(p_hat, heads, 0)
+    return Figure(
+        Panel(
+            Rule(x=p_hat, colour="grey", dash="dotted"),
+            Line(grid, up, colour="data"),
+            Label(0.27, 37, "heads pull up\n9/p", colour="data", side="right"),
+            Line(grid, down),
+            Label(0.02, 6, "tails pull down\n3/(1 − p)", side="above right"),
+            Points(p_hat, balance, colour="estimate", size=6),
+            Label(p_hat, 8, "balance", colour="estimate", side="below"),
+            x=_CANDIDATES,
+            y=Axis("strength of the pull", 0, 45, ticks=[0, 20, 40]),
+            height=220,
+        )
     )
 
 
@@ -107,8 +139,9 @@ def sharpening_peak() -> Figure:
     """More tosses with the same share of heads, each curve measured against its own peak."""
     heads, tails = count_tosses(twelve_tosses())
     p_hat = Binomial.fit(heads, heads + tails).p
-    grid = np.array(steps(0, 1, 0.005, also=steps(0.7, 0.8, 0.001)))
+    grid = np.array(steps(0, 1, 0.005, also=[*steps(0.7, 0.8, 0.001), 0.998, 0.9995, 0.99999]))
     rivals = np.array([0.5, 0.7])
+    floor = -10
 
     def relative(p: np.ndarray, n: int) -> np.ndarray:
         h = round(p_hat * n)
@@ -122,21 +155,26 @@ def sharpening_peak() -> Figure:
         shares = relative(rivals, n)
         return [
             Area(grid, relative(grid, n), colour="likelihood", ghosts="n"),
-            Points(rivals, shares, size=4.5),
+            [
+                Points(p, share, size=4.5, label=f"p = {p}", side="above left")
+                for p, share in zip(rivals, shares, strict=True)
+            ],
             Readout("heads", round(p_hat * n), colour="data"),
             [Readout(f"L({p}) ÷ peak", _share(y)) for p, y in zip(rivals, shares, strict=True)],
         ]
 
     def log_likelihood(n: int) -> Marks:
+        depths = log_relative(rivals, n)
         return [
             Line(grid, log_relative(grid, n), colour="likelihood", ghosts="n"),
-            Points(rivals, log_relative(rivals, n), size=4.5),
+            Points(rivals, depths, size=4.5),
+            [Arrow(p, floor + 2, p, floor + 0.2) for p in rivals[depths < floor]],
         ]
 
     return Figure(
         [
             Panel(likelihood, x=_CANDIDATES, y=Axis("L ÷ its peak", 0, 1.05, ticks=[0, 0.5, 1])),
-            Panel(log_likelihood, x=_CANDIDATES, y=Axis("ℓ − its peak", -10, 0.5)),
+            Panel(log_likelihood, x=_CANDIDATES, y=Axis("ℓ − its peak", floor, 0.5)),
         ],
         n=Slider(
             "tosses n",
@@ -149,4 +187,6 @@ def sharpening_peak() -> Figure:
 
 
 def _share(fraction: float) -> str:
-    return number(fraction, 2) if fraction >= 0.01 else scientific(fraction, 1)
+    if fraction < 1e-4:
+        return scientific(fraction, 1)
+    return f"{fraction:.0%}" if fraction >= 0.01 else f"{fraction:.2%}"

@@ -4,7 +4,14 @@ from functools import cache
 
 import numpy as np
 
-from estimation import Bernoulli, coin_likelihood, count_tosses, running_fraction, twelve_tosses
+from estimation import (
+    Bernoulli,
+    Gaussian,
+    coin_likelihood,
+    count_tosses,
+    running_fraction,
+    twelve_tosses,
+)
 from textbook.figures import (
     Area,
     Arrow,
@@ -13,6 +20,7 @@ from textbook.figures import (
     Box,
     Coins,
     Draw,
+    Ellipse,
     Figure,
     Label,
     Line,
@@ -24,7 +32,7 @@ from textbook.figures import (
     Reveal,
     Rule,
     Segments,
-    Slider,
+    Step,
     Tray,
     number,
     scientific,
@@ -106,6 +114,35 @@ def there_and_back() -> Figure:
     )
 
 
+def what_a_source_adds() -> Figure:
+    """A cloud of points, and a fitted source that can judge points it has never seen."""
+    cloud = Gaussian([0, 0], [[2.2, 0.75], [0.75, 0.45]]).sample(50, rng=8)
+    source = Gaussian.fit(cloud)
+    seen = Points(cloud[:, 0], cloud[:, 1], colour="data")
+
+    def newcomers(along: str, across: str) -> Marks:
+        return [
+            Points(2.2, 0.75, shape="diamond", size=5),
+            Segments(2.2, 0.75, 2.8, -0.9, colour="grey", thickness=1),
+            Label(2.8, -0.9, along, side="below"),
+            Points(-1.2, 1.4, shape="diamond", size=5, label=across, side="above"),
+        ]
+
+    def panel(title: str, *layers: Marks) -> Panel:
+        return Panel(*layers, x=(-5, 5), y=(-2.4, 2.4), title=title, height=170)
+
+    rings = [
+        Ellipse(source.mean, source.covariance, radius=radius, colour="estimate", thickness=1)
+        for radius in (0.9, 1.8, 2.7)
+    ]
+    return Figure(
+        [
+            panel("The points alone", seen, newcomers("?", "?")),
+            panel("With a source behind them", rings, seen, newcomers("ordinary", "a surprise")),
+        ]
+    )
+
+
 def own_box() -> Figure:
     """The fitted coin tosses batches of twelve, and each batch's head count joins a tally."""
     size, most = len(twelve_tosses()), 100
@@ -121,12 +158,13 @@ def own_box() -> Figure:
         heads = runs[run].sum(axis=1)
         # Each batch is a brick, laid on the earlier batches that had as many heads.
         level = np.tril(heads[:, None] == heads).sum(axis=1)
+        matches = running_fraction(heads == seen)
         return [
             Bars(heads, level, base=level - 1, width=0.8, colour="data", upto="batches"),
             Bars(heads, level, base=level - 1, width=0.8, thickness=2, at="batches"),
             Readout("heads this time", heads, at="batches"),
             Readout("batches", np.arange(1, most + 1), at="batches"),
-            Readout(f"with {seen} heads", np.cumsum(heads == seen), at="batches", colour="data"),
+            Readout(f"share with {seen}", matches, digits=2, at="batches", colour="data"),
         ]
 
     return Figure(
@@ -152,33 +190,33 @@ def candidate_coins() -> Figure:
     """How probable each candidate coin makes the twelve tosses."""
     heads, tails = count_tosses(twelve_tosses())
     grid = np.linspace(0, 1, 201)
-    names = {2 / 3: "2/3", 0.0001: "0.0001"}
+    names = {0: "0", 0.0001: "0.0001", 2 / 3: "2/3", 1: "1"}
 
     def candidate(p: float) -> Marks:
-        probability = coin_likelihood(p, heads, tails)
+        probability = float(coin_likelihood(p, heads, tails))
+        # Plain decimals, as on the axis, until the zeros are too many to count.
+        written = number(probability, 6) if probability >= 1e-4 else scientific(probability)
         return [
             Segments(p, 0, p, probability, colour="likelihood"),
             Points(p, probability, colour="likelihood", size=6),
-            Readout(
-                "probability of these tosses", scientific(float(probability)), colour="likelihood"
-            ),
+            Readout("probability of these tosses", written, colour="likelihood"),
         ]
 
     curve = coin_likelihood(grid, heads, tails)
     return Figure(
         Tray(Coins(twelve_tosses())),
         Panel(
-            Area(grid, curve, colour="likelihood", label="p⁹(1 − p)³", label_at=0.6),
+            Area(grid, curve, colour="likelihood", label="p⁹(1 − p)³", label_at=0.58, side="left"),
             candidate,
             x=Axis("candidate p", 0, 1, ticks=[0, 0.25, 0.5, 0.75, 1]),
             y=Axis("probability of these tosses", 0, 0.00125),
             height=230,
         ),
-        p=Slider(
+        # Next and Back reach the single stops that a finger would slide past.
+        p=Step(
             "p",
             steps(0, 1, 0.01, also=names),
             start=0.5,
-            colour="likelihood",
             text=lambda p: names.get(p, number(p, 2)),
         ),
     )

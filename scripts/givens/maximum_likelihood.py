@@ -55,6 +55,14 @@ def lamp_for_two_heads(rng: Draw) -> Symbols:
     }
 
 
+def off_the_peak(rng: Draw) -> Symbols:
+    """`any_coin` with counts and a candidate p whose two pulls are easy to work out by hand."""
+    rng.pick("p", [0.2, 0.25, 0.4, 0.5, 0.6, 0.75])
+    rng.pick("n", [20, 24, 30])
+    rng.pick("h", [6, 9, 12, 15, 18])
+    return any_coin(rng)
+
+
 def two_candidates(rng: Draw) -> Symbols:
     """`any_coin` with a handful of tosses, and a candidate p to set against a fair coin."""
     rng.pick("p", [0.6, 0.7, 0.8, 0.9])
