@@ -15,6 +15,7 @@ from estimation import (
     sampling_distribution,
 )
 from textbook.figures import (
+    Arrow,
     Axis,
     Band,
     Bars,
@@ -46,27 +47,40 @@ def _percent(share: float) -> str:
     return f"{number(100 * share, 1)}%"
 
 
+def _range(heads: int, n: int, method: str) -> str:
+    low, high = map(float, proportion_interval(heads, n, _LEVEL, method))
+    return f"{number(low, 2)} to {number(high, 2)}"
+
+
 def hundred_intervals() -> Figure:
     """A hundred experiments' intervals around one truth, beside the exact coverage at every p."""
-    experiments = np.arange(1, 101)
+    experiments = 100
 
     @cache
     def ends(n: int, method: str) -> np.ndarray:
         return np.array(proportion_interval(np.arange(n + 1), n, _LEVEL, method))
 
     @cache
-    def head_counts(p: float, n: int, seed: int) -> np.ndarray:
-        return Binomial(n, p).sample(len(experiments), rng=[seed, n, round(100 * p)])
+    def outcomes(p: float, n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each experiment's place in the row and its head count, fewest heads first.
 
-    def intervals(method: str, p: float, n: int, seed: int) -> Marks:
-        low, high = ends(n, method)[:, head_counts(p, n, seed)]
+        An experiment keeps its luck as the sliders move, so the picture changes smoothly.
+        In this order the ends of the intervals form long runs, which compress well.
+        """
+        luck = np.random.default_rng(seed).random(experiments)
+        places = np.argsort(luck)
+        return places + 1, np.searchsorted(Binomial(n, p).cdf(np.arange(n)), luck[places])
+
+    def intervals(method: str, n: int, p: float, seed: int) -> Marks:
+        places, heads = outcomes(p, n, seed)
+        low, high = ends(n, method)[:, heads]
         missed = (p < low) | (high < p)
-        misses = experiments[missed]
+        misses = places[missed]
         return [
-            Segments(experiments, low, experiments, high, colour="grey", opacity=0.55),
+            Segments(places, low, places, high, colour="grey", opacity=0.55),
             Segments(misses, low[missed], misses, high[missed], colour="miss", thickness=2.5),
             Points(misses, 1.06, colour="miss", shape="cross", size=3),
-            Readout("misses", f"{len(misses)} of {len(experiments)}", colour="miss"),
+            Readout("misses", f"{len(misses)} of {experiments}", colour="miss"),
         ]
 
     def truth(p: float) -> Marks:
@@ -81,9 +95,10 @@ def hundred_intervals() -> Figure:
 
     def here(method: str, p: float, n: int) -> Marks:
         exact = float(coverage(n, p, _LEVEL, method))
+        off_the_chart = Arrow(p, _COVERAGE.low + 0.12, p, _COVERAGE.low, colour="miss", thickness=3)
         return [
             Rule(x=p, colour="truth"),
-            Points(p, exact, colour="estimate"),
+            Points(p, exact, colour="estimate") if exact >= _COVERAGE.low else off_the_chart,
             Readout("exact coverage", _percent(exact), colour="estimate"),
         ]
 
@@ -92,9 +107,9 @@ def hundred_intervals() -> Figure:
         Panel(
             intervals,
             truth,
-            x=(0, len(experiments) + 1),
+            x=(0, experiments + 1),
             y=Axis("a hundred intervals for p", -0.02, 1.1, ticks=[0, 0.5, 1]),
-            height=230,
+            height=250,
         ),
         Panel(
             promise,
@@ -102,11 +117,11 @@ def hundred_intervals() -> Figure:
             here,
             x=Axis("true p", 0, 1, ticks=_QUARTERS),
             y=_COVERAGE,
-            height=160,
+            height=150,
         ),
         method=Choice("method", _METHODS),
-        p=Slider("true p", [0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95], start=0.5, colour="truth"),
-        n=Slider("tosses n", [12, 20, 50, 100], start=50),
+        p=Slider("true p", steps(0.05, 0.95, 0.05), start=0.5, colour="truth"),
+        n=Slider("tosses n", [12, 20, 30, 50, 100], start=50),
         seed=Draw("Another hundred", 3),
     )
 
@@ -131,26 +146,34 @@ def wald_cliff() -> Figure:
 
 def wilson_candidates() -> Figure:
     """Each candidate p reaches some way along the axis of estimates. Keep those that reach ours."""
-    heads, n = 9, 12
+    n = 12
     candidates = np.array(steps(0.025, 0.975, 0.025))
     reach = critical_value(_LEVEL) * sampling_distribution(n, candidates).sd
-    low, high = map(float, proportion_interval(heads, n, _LEVEL, "wilson"))
-    kept = (low <= candidates) & (candidates <= high)
-    bottom, top = candidates - reach, candidates + reach
+    bottom, top = np.maximum(candidates - reach, 0), np.minimum(candidates + reach, 1)
+
+    def survivors(heads: int) -> Marks:
+        low, high = map(float, proportion_interval(heads, n, _LEVEL, "wilson"))
+        kept = (low <= candidates) & (candidates <= high)
+        return [
+            Band(x=(low, high), colour="estimate"),
+            Segments(
+                candidates[kept], bottom[kept], candidates[kept], top[kept], colour="estimate"
+            ),
+            Rule(y=heads / n, colour="data", legend="our p̂"),
+            Label((low + high) / 2, 1.07, "kept", colour="estimate"),
+            Readout("Wilson", _range(heads, n, "wilson"), colour="estimate"),
+            Readout("Wald", _range(heads, n, "wald")),
+        ]
+
     return Figure(
         Panel(
-            Band(x=(low, high), colour="estimate"),
-            Segments(candidates, np.where(kept, np.nan, bottom), candidates, top, colour="grey"),
-            Segments(
-                candidates, np.where(kept, bottom, np.nan), candidates, top, colour="estimate"
-            ),
-            Rule(y=heads / n, colour="data"),
-            Label(0.02, heads / n, "our p̂", side="above right", colour="data"),
-            Label((low + high) / 2, 0.08, "Wilson’s\ninterval", colour="estimate"),
+            Segments(candidates, bottom, candidates, top, colour="grey", opacity=0.7),
+            survivors,
             x=Axis("candidate p", 0, 1, ticks=_QUARTERS),
-            y=Axis("estimates within reach", 0, 1, ticks=_QUARTERS),
-            height=270,
-        )
+            y=Axis("estimates within reach", -0.02, 1.14, ticks=_QUARTERS),
+            height=290,
+        ),
+        heads=Slider(f"heads in {n}", range(n + 1), start=9, colour="data"),
     )
 
 
@@ -172,6 +195,37 @@ def euro_tails() -> Figure:
             y=Axis("probability", 0, 0.055, ticks=[0, 0.02, 0.04]),
             height=210,
         )
+    )
+
+
+def candidate_on_trial() -> Figure:
+    """A candidate survives if our count is in neither of its tails."""
+    heads, n = 9, 12
+    counts = np.arange(n + 1)
+    low, high = map(float, proportion_interval(heads, n, _LEVEL, "clopper-pearson"))
+
+    def trial(p: float) -> Marks:
+        law = Binomial(n, p)
+        chances = np.asarray(law.pmf(counts))
+        tail = counts >= heads if law.mean <= heads else counts <= heads
+        verdict = "too small" if p < low else "too large" if p > high else "survives"
+        return [
+            Bars(counts[~tail], chances[~tail], width=0.8, colour="grey", opacity=0.5),
+            Bars(counts[tail], chances[tail], width=0.8, colour="data"),
+            Readout(f"{heads} or more", _percent(float(law.sf(heads - 1)))),
+            Readout(f"{heads} or fewer", _percent(float(law.cdf(heads)))),
+            Readout("verdict", verdict, colour="ink" if low <= p <= high else "miss"),
+        ]
+
+    return Figure(
+        Panel(
+            trial,
+            Rule(x=heads, colour="data", dash="dotted", label="our count"),
+            x=Axis(f"heads in {n} tosses of the candidate", -0.6, n + 0.6, ticks=counts[::3]),
+            y=Axis("probability", 0, 0.62, ticks=[0, 0.2, 0.4, 0.6]),
+            height=270,
+        ),
+        p=Slider("candidate p", steps(0.3, 0.96, 0.01), start=0.5),
     )
 
 
@@ -203,7 +257,12 @@ def bootstrap_penguins() -> Figure:
         if not count:
             return Label(3725, 0.6, "Each resample’s median will land here.", colour="grey")
         values, times = np.unique(medians[:count], return_counts=True)
-        return Bars(values, times / times.max(initial=4), width=10, colour="estimate")
+        heights = times / times.max(initial=4)
+        latest = values == medians[count - 1]
+        return [
+            Bars(values, heights, width=10, colour="estimate"),
+            Points(values[latest], heights[latest] + 0.08, colour="estimate", size=3),
+        ]
 
     def middle(count: int) -> Marks:
         if count < presses[-1]:
@@ -211,7 +270,7 @@ def bootstrap_penguins() -> Figure:
         low, high = bootstrap_interval(mass, np.median, _LEVEL, rng=0)
         return [
             Band(x=(low, high), colour="estimate"),
-            Label((low + high) / 2, 1.15, f"middle {_LEVEL:.0%}", colour="estimate"),
+            Label((low + high) / 2, 1.2, f"middle {_LEVEL:.0%}", colour="estimate"),
         ]
 
     return Figure(

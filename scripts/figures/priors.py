@@ -1,5 +1,6 @@
 """Figures for "Priors and posteriors"."""
 
+import math
 from functools import cache
 
 import numpy as np
@@ -48,7 +49,8 @@ def multiply_and_rescale() -> Figure:
         if move == "prior":
             return None
         return [
-            Line(BIASES, likelihood, colour="likelihood", legend="likelihood"),
+            Line(BIASES, likelihood, colour="likelihood"),
+            Label(0.8, 0.55, "likelihood", side="above left", colour="likelihood"),
             Line(BIASES, before, colour="prior", dash="dotted", label="prior", label_at=0.3),
         ]
 
@@ -78,15 +80,35 @@ def beta_shapes() -> Figure:
         prior = Beta(alpha, beta)
         return [
             Area(BIASES, prior.pdf(BIASES), colour="prior"),
-            Points(prior.mean, 0, shape="triangle", colour="prior", size=6, label="mean"),
+            Points(prior.mean, 0, shape="triangle", colour="prior", size=6, legend="mean"),
             Readout("mean", prior.mean, digits=2, colour="prior"),
             Readout("standard deviation", prior.sd, digits=2, colour="prior"),
         ]
 
     return Figure(
         Panel(density, x=BIAS_AXIS, y=Axis("density", 0, 4.4)),
-        alpha=Slider("α", values, start=2.5, colour="prior"),
-        beta=Slider("β", values, start=5, colour="prior"),
+        alpha=Slider("α", values, start=5, colour="prior"),
+        beta=Slider("β", values, start=2, colour="prior"),
+    )
+
+
+def gamma_through_factorials() -> Figure:
+    """The Gamma function joins the factorials with a smooth curve."""
+    grid = np.geomspace(0.1, 4.3, 100)
+
+    def factorial(a: int) -> Marks:
+        return Points(
+            a, math.factorial(a - 1), label=f"{a - 1}!", side="above" if a < 3 else "above left"
+        )
+
+    return Figure(
+        Panel(
+            Line(grid, [math.gamma(a) for a in grid], colour="grey"),
+            [factorial(a) for a in range(1, 5)],
+            x=Axis("*a*", 0, 4.4, ticks=range(5)),
+            y=Axis("Γ(*a*)", 0, 7.5, ticks=[0, 1, 2, 6]),
+            height=190,
+        )
     )
 
 
@@ -173,7 +195,7 @@ def credible_coverage() -> Figure:
             Arrow([0.3, 0.7], 0.2, [0.025, 0.975], 0.025, colour="miss", thickness=1),
             Label(0.5, 0.22, "never caught", colour="miss"),
             x=Axis("the coin’s true p", 0, 1, ticks=[0, 0.25, 0.5, 0.75, 1]),
-            y=Axis("intervals that catch it", 0, 1.03, ticks=percent),
+            y=Axis("coverage", 0, 1.03, ticks=percent),
             height=200,
         )
     )

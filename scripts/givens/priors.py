@@ -24,14 +24,18 @@ def jar_of_coins(rng: Draw) -> Symbols:
 
 
 def gamma_arguments(rng: Draw) -> Symbols:
-    """Any positive number, a whole one, and a point at which to compare integrands."""
+    """Any positive number, a whole one, and the two parameters of a Beta function."""
     rng.real("a", 0.6, 5)
     rng.integer("n", 1, 8)
     rng.real("alpha", 0.6, 5)
     rng.real("beta", 1, 5)
-    rng.real("r", 0.5, 4)
-    rng.real("p", 0.1, 0.9)
     return {}
+
+
+def total_and_share(rng: Draw) -> Symbols:
+    """`gamma_arguments`, and a point (u, v) described also by its total and u's share of it."""
+    u, v = rng.real("u", 0.2, 2), rng.real("v", 0.2, 2)
+    return gamma_arguments(rng) | {"r": u + v, "p": u / (u + v)}
 
 
 def whole_prior(rng: Draw) -> Symbols:

@@ -51,4 +51,4 @@ def target_spread(rng: Draw) -> Symbols:
     """A standard deviation to aim for, and the tosses of a fair coin that give exactly that."""
     target = rng.pick("target", [0.005, 0.01, 0.02, 0.025, 0.05, 0.1])
     needed = round(sampling_distribution(1, 0.5).variance / target**2)
-    return {"needed": needed, "reached": sampling_distribution(needed, 0.5).sd}
+    return {"n": needed, "needed": needed, "reached": sampling_distribution(needed, 0.5).sd}
