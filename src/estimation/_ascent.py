@@ -19,7 +19,7 @@ TOLERANCE = 1e-11  # on the next step's gain in total log-likelihood; tiny, as r
 
 
 class Survey(NamedTuple):
-    """The lie of the land at several places, one to a row."""
+    """The log-likelihood and its slopes at several places, one to a row."""
 
     heights: Floats  # the log-likelihood, or −∞ where a component has collapsed
     gradients: Floats

@@ -1,7 +1,7 @@
 """Check what users pass in, so that the statistics can take clean numbers for granted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence, ValuesView
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
+# A float where one number or point went in, and an array where several did.
+Numbers: TypeAlias = Any
 # Quoted so that importing the package does not load numpy.random.
 Seed: TypeAlias = (
     "int | Sequence[int] | np.random.SeedSequence | np.random.BitGenerator"
@@ -20,8 +22,16 @@ Seed: TypeAlias = (
 LARGEST_COUNT = 2**53  # beyond this, float64 cannot tell neighbouring whole numbers apart
 
 
+def reusable(values: Any) -> Any:
+    """Turn a generator or a dictionary's values into a list, and leave anything else as it is."""
+    return list(values) if isinstance(values, Iterator | ValuesView) else values
+
+
 def as_array(values: object, name: str) -> NDArray[Any]:
     """Return the values as an array of their own type, refusing masked entries and ragged rows."""
+    if type(values) is np.ndarray:
+        return values
+    values = reusable(values)
     try:
         array = np.asarray(values)
     except ValueError:
@@ -35,7 +45,7 @@ def as_array(values: object, name: str) -> NDArray[Any]:
     return array
 
 
-def as_floats(values: object, name: str) -> Floats:
+def as_floats(values: object, name: str, *, allow_infinite: bool = False) -> Floats:
     """Return the values as a finite float64 array of the same shape, which may be empty.
 
     The result may share memory with the input: never write to it, and copy it to keep it.
@@ -50,7 +60,8 @@ def as_floats(values: object, name: str) -> Floats:
     if not np.isfinite(floats).all():
         if np.isnan(floats).any():
             raise missing_values(name)
-        raise ValueError(f"{name} has infinite values; remove them or replace them with numbers")
+        if not allow_infinite:
+            raise ValueError(f"{name} has infinite values; remove them, or give finite numbers")
     return floats
 
 
@@ -153,6 +164,27 @@ def as_tosses(values: ArrayLike, name: str = "tosses") -> NDArray[np.bool_]:
         stray = tosses[~heads & (tosses != 0)][0]
         raise ValueError(f"{name} must be 0 (tails) or 1 (heads), got {stray:.15g}; recode them")
     return heads
+
+
+def require_type(value: object, kind: type, name: str) -> None:
+    """Refuse anything but a model of the kind."""
+    if not isinstance(value, kind):
+        raise ValueError(
+            f"{name} must be a {kind.__name__}, got {type(value).__name__}; build or fit one first"
+        )
+
+
+def require_choice(value: object, choices: Collection[str], name: str) -> None:
+    """Refuse anything but one of the words."""
+    if not isinstance(value, str) or value not in choices:
+        *others, last = (f'"{choice}"' for choice in choices)
+        raise ValueError(f"{name} must be {', '.join(others)} or {last}, got {value!r:.40}")
+
+
+def require_function(value: object, name: str, example: str) -> None:
+    """Refuse what cannot be called, such as a function's name or its result."""
+    if not callable(value):
+        raise ValueError(f"{name} must be a function, such as {example}, got {value!r:.40}")
 
 
 def flat(array: NDArray[Any], name: str) -> NDArray[Any]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from estimation._inputs import Floats
+from estimation._inputs import Floats, require_choice
 from estimation._rows import BLOCK, EPSILON, LONG_AXIS, TINY, blocks, middle
 
 COVARIANCE_TYPES = ("spherical", "diagonal", "full")  # each allows more than the one before
@@ -105,10 +105,7 @@ def constrain(covariances: Floats, covariance_type: str) -> Floats:
 
 
 def check_covariance_type(covariance_type: str) -> None:
-    if covariance_type not in COVARIANCE_TYPES:
-        raise ValueError(
-            f'covariance_type must be "full", "diagonal" or "spherical", got {covariance_type!r}'
-        )
+    require_choice(covariance_type, COVARIANCE_TYPES, "covariance_type")
 
 
 def _deviations(columns: Floats, means: Floats) -> Iterator[tuple[slice, slice, Floats]]:

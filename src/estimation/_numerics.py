@@ -2,16 +2,13 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from estimation._inputs import Floats, Integers
-
-# A float where a single number went in, and an array of the same shape where an array did.
-Numbers: TypeAlias = Any
+from estimation._inputs import Floats, Integers, Numbers
 
 LONGEST_SUM = 10_000_000
 

@@ -5,17 +5,11 @@ quick along a long last axis and slow along one of length 2.
 """
 
 from collections.abc import Iterator
-from dataclasses import fields
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, as_floats
-from estimation._value import Value
-
-# A plain float for one number or one point, otherwise an array.
-FloatOrArray: TypeAlias = Any
+from estimation._inputs import Floats, Numbers, as_floats
 
 EPSILON = float(np.finfo(np.float64).eps)
 TINY = float(np.finfo(np.float64).tiny)
@@ -41,9 +35,11 @@ def columns_of(data: Floats) -> Floats:
     return data.reshape(len(data), -1).T
 
 
-def as_points(x: ArrayLike, d: int, name: str = "x") -> tuple[Floats, tuple[int, ...]]:
+def as_points(
+    x: ArrayLike, d: int, name: str = "x", *, allow_infinite: bool = False
+) -> tuple[Floats, tuple[int, ...]]:
     """Return the points at which to evaluate a model as columns, and the shape of the answer."""
-    points = as_floats(x, name)
+    points = as_floats(x, name, allow_infinite=allow_infinite)
     if d == 1 and points.ndim <= 1:
         return points.reshape(1, -1), points.shape
     if points.shape[-1:] != (d,):
@@ -54,16 +50,9 @@ def as_points(x: ArrayLike, d: int, name: str = "x") -> tuple[Floats, tuple[int,
     return points.reshape(-1, d).T, points.shape[:-1]
 
 
-def shaped(values: Floats, shape: tuple[int, ...]) -> FloatOrArray:
+def shaped(values: Floats, shape: tuple[int, ...]) -> Numbers:
     """Give values the shape, as a plain float if that is the shape of one number."""
     return values.reshape(shape) if shape else values.item()
-
-
-def frozen(values: ArrayLike) -> NDArray[Any]:
-    """Return a read-only copy."""
-    array = np.array(values)
-    array.flags.writeable = False
-    return array
 
 
 def blocks(n: int, width: int, shortest: int = 1) -> Iterator[slice]:
@@ -104,29 +93,3 @@ def require_distinct(columns: Floats, needed: int, purpose: str) -> None:
         f"{purpose} needs at least {needed} distinct observations, and X has {len(seen)}; "
         "ask for fewer, or give more data"
     )
-
-
-def brief(values: ArrayLike) -> str:
-    """Write a number or an array for a repr: six digits each, and long arrays cut short."""
-    array = np.asarray(values)
-    if array.ndim == 0:
-        return f"{array.item():.6g}"
-    items = map(brief, array) if len(array) <= 6 else [*map(brief, array[:3]), "..."]
-    return f"[{', '.join(items)}]"
-
-
-class ArrayValue(Value):
-    """A value with arrays among its fields, which compares and hashes by their contents."""
-
-    def _contents(self) -> tuple[Any, ...]:
-        values = (getattr(self, field.name) for field in fields(self) if field.compare)
-        return tuple(
-            (value.shape, *value.ravel().tolist()) if isinstance(value, np.ndarray) else value
-            for value in values
-        )
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and self._contents() == other._contents()
-
-    def __hash__(self) -> int:
-        return hash(self._contents())

@@ -1,25 +1,65 @@
-"""What the discrete models share as values: checked fields and a short repr."""
+"""What every model is: a value that never changes, equals its copies and prints briefly."""
 
 from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Value:
-    """An immutable value that prints as the call that would build it."""
+    """An immutable value, which by default prints as the call that would build it."""
 
     def _store(self, **checked: object) -> None:
         """Replace what was passed to the constructor with its checked form."""
         for name, value in checked.items():
-            object.__setattr__(self, name, value)
+            object.__setattr__(
+                self, name, frozen(value) if isinstance(value, np.ndarray) else value
+            )
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        self._store(**state)  # pickling and copying would leave the arrays writeable
+
+    def _contents(self) -> tuple[Any, ...]:
+        values = (getattr(self, field.name) for field in fields(self) if field.compare)
+        return tuple(
+            (value.shape, *value.ravel().tolist()) if isinstance(value, np.ndarray) else value
+            for value in values
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._contents() == other._contents()
+
+    def __hash__(self) -> int:
+        return hash(self._contents())
 
     def __repr__(self) -> str:
-        shown = (f"{field.name}={_brief(getattr(self, field.name))}" for field in fields(self))
+        names = (field.name for field in fields(self))
+        shown = (f"{name}={_brief_field(getattr(self, name))}" for name in names)
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
-def _brief(value: object) -> str:
+def frozen(values: ArrayLike) -> NDArray[Any]:
+    """Return a read-only copy."""
+    array = np.array(values)
+    array.flags.writeable = False
+    return array
+
+
+def brief(values: ArrayLike) -> str:
+    """Write measurements for a repr: six digits each, and long arrays cut short."""
+    array = np.asarray(values)
+    if array.ndim == 0:
+        return f"{array.item():.6g}"
+    items = map(brief, array) if len(array) <= 6 else [*map(brief, array[:3]), "..."]
+    return f"[{', '.join(items)}]"
+
+
+def _brief_field(value: object) -> str:
+    """Write chances, counts and labels for a repr."""
     if isinstance(value, tuple):
-        shown = [_brief(item) for item in value[:8]] + ["..."] * (len(value) > 8)
+        shown = [_brief_field(item) for item in value[:8]] + ["..."] * (len(value) > 8)
         return f"({', '.join(shown)}{',' * (len(value) == 1)})"
     if not isinstance(value, float):
         return repr(value)

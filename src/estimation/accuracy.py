@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation._inputs import as_count, as_floats, as_positive
+from estimation._inputs import as_count, as_floats, as_positive, require_type
 from estimation.density import Density
 from estimation.gaussian import Gaussian
 from estimation.mixture import GaussianMixture
@@ -43,6 +43,7 @@ def mean_kernel_estimate(truth: GaussianMixture, bandwidth: float) -> GaussianMi
         >>> mean_kernel_estimate(truth, bandwidth=4).components
         (Gaussian(mean=0, covariance=25),)
     """
+    require_type(truth, GaussianMixture, "truth")
     _require_one_attribute(truth, "truth")
     blur = as_positive(bandwidth, "bandwidth") ** 2
     widened = [Gaussian(part.mean, part.variance + blur) for part in truth.components]
@@ -75,6 +76,7 @@ def _overlap(first: GaussianMixture, second: GaussianMixture) -> float:
 
 
 def _require_one_attribute(model: Density, name: str) -> None:
+    require_type(model, Density, name)
     if model.dimension != 1:
         raise ValueError(
             f"{name} must model one attribute, and it has {model.dimension}; "

@@ -10,18 +10,19 @@ from numpy.typing import ArrayLike
 from estimation._inputs import (
     Floats,
     Integers,
+    Numbers,
     Seed,
     as_count,
     as_floats,
     as_probability,
     as_tosses,
 )
-from estimation._numerics import Numbers, plain
+from estimation._numerics import plain
 from estimation._value import Value
 from estimation.likelihood import coin_log_likelihood
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Bernoulli(Value):
     r"""A coin that lands heads (1) with probability $p$, and otherwise tails (0).
 
@@ -93,13 +94,13 @@ class Bernoulli(Value):
         return plain(np.where(x == 1, head, np.where(x == 0, tail, -np.inf)))
 
     def cdf(self, x: ArrayLike) -> Numbers:
-        r"""Return the probability $P(X \le x)$ that a toss is at most $x$.
+        r"""Return the probability $F(x)$ that a toss is at most $x$.
 
         Examples:
             >>> Bernoulli(0.75).cdf(0)
             0.25
         """
-        x = as_floats(x, "x")
+        x = as_floats(x, "x", allow_infinite=True)
         return plain(np.where(x >= 1, 1.0, (x >= 0) * (1 - self.p)))
 
     def log_likelihood(self, data: ArrayLike) -> float:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from estimation._inputs import (
     Floats,
+    Numbers,
     Seed,
     as_count,
     as_floats,
@@ -19,7 +20,6 @@ from estimation._inputs import (
     flat,
 )
 from estimation._numerics import (
-    Numbers,
     beta_below,
     beta_quantile,
     in_blocks,
@@ -32,7 +32,7 @@ from estimation.beta_binomial import BetaBinomial
 from estimation.sampling import sampling_distribution
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Beta(Value):
     r"""A belief about a coin's bias $p$, worth $\alpha$ imagined heads and $\beta$ imagined tails.
 
@@ -152,7 +152,8 @@ class Beta(Value):
             >>> round(Beta(11, 5).cdf(0.5), 3)
             0.059
         """
-        return plain(beta_below(self.alpha, self.beta, as_floats(p, "p").clip(0, 1)))
+        p = as_floats(p, "p", allow_infinite=True).clip(0, 1)
+        return plain(beta_below(self.alpha, self.beta, p))
 
     def sf(self, p: ArrayLike) -> Numbers:
         r"""Return the probability $\int_p^1 f(u)\,du$ that the bias is above $p$, however small.
@@ -162,7 +163,8 @@ class Beta(Value):
             >>> print(f"{girls.sf(0.5):.4g}")
             1.146e-42
         """
-        return plain(scipy.special.betaincc(self.alpha, self.beta, as_floats(p, "p").clip(0, 1)))
+        p = as_floats(p, "p", allow_infinite=True).clip(0, 1)
+        return plain(scipy.special.betaincc(self.alpha, self.beta, p))
 
     def quantile(self, q: ArrayLike) -> Numbers:
         r"""Return the bias $p$ that has probability $q$ below it, $\int_0^p f(u)\,du = q$.
@@ -211,9 +213,10 @@ class Beta(Value):
         return plain(np.vecdot(law.probabilities, (low <= truth) & (truth <= high)).clip(0, 1))
 
     def predictive(self, n: int = 1) -> BetaBinomial:
-        r"""Return the distribution of the heads in $n$ future tosses, averaged over every bias.
+        r"""Return the distribution of the heads in `n` future tosses, averaged over every bias.
 
-        $$P(H = h) = \int_0^1 \binom{n}{h} p^h (1-p)^{n-h} f(p)\,dp$$
+        $$P(y \text{ heads in } s \text{ tosses})
+        = \int_0^1 \binom{s}{y} p^y (1-p)^{s-y} f(p)\,dp$$
 
         Examples:
             >>> Beta(11, 5).predictive(10)

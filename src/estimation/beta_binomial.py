@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from estimation._inputs import Floats, Integers, Seed, as_count, as_pseudo_count
-from estimation._numerics import Numbers, every_count, log_beta_kernel, log_binomial
+from estimation._inputs import Floats, Integers, Numbers, Seed, as_count, as_pseudo_count
+from estimation._numerics import every_count, log_beta_kernel, log_binomial
 from estimation.head_count import HeadCount
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class BetaBinomial(HeadCount):
     r"""The number of heads $H$ in $n$ tosses of one coin, whose bias is $\Beta(\alpha, \beta)$.
 

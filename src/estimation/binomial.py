@@ -7,12 +7,21 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, Integers, Seed, as_count, as_counts, as_probability, flat
-from estimation._numerics import Numbers, beta_below, log_binomial
+from estimation._inputs import (
+    Floats,
+    Integers,
+    Numbers,
+    Seed,
+    as_count,
+    as_counts,
+    as_probability,
+    flat,
+)
+from estimation._numerics import beta_below, log_binomial
 from estimation.head_count import HeadCount
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Binomial(HeadCount):
     r"""The number of heads $H$ in $n$ independent tosses of a coin with bias $p$.
 

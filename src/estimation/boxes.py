@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from estimation._inputs import (
     Integers,
+    Numbers,
     Seed,
     as_count,
     as_probabilities,
@@ -18,14 +19,13 @@ from estimation._inputs import (
     as_tosses,
     flat,
 )
-from estimation._numerics import Numbers
 from estimation._value import Value
 from estimation.sampling import SamplingDistribution
 
 LONGEST_EXACT_RUN = 5_000  # the exact law takes time in proportion to the square of the run
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Box(Value, ABC):
     r"""A source of tosses, defined by the chance of heads given the tosses so far.
 
@@ -131,7 +131,7 @@ class Box(Value, ABC):
         return np.where(is_head, chance, 1 - chance)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class IidBox(Box):
     r"""A box with one coin: its tosses are independent and identically distributed.
 
@@ -151,7 +151,7 @@ class IidBox(Box):
         return self.p
 
 
-@dataclass(frozen=True, repr=False, init=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class ScheduledBox(Box):
     r"""A box whose coins take turns of `turn` tosses each: independent, but not identical.
 
@@ -174,7 +174,7 @@ class ScheduledBox(Box):
         return np.take(self.coins, tossed // self.turn % len(self.coins))
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class StickyBox(Box):
     r"""A box that may copy its last toss, and else tosses a coin: identical, but dependent.
 
@@ -206,7 +206,7 @@ class StickyBox(Box):
         return copy * last + (1 - copy) * self.p
 
 
-@dataclass(frozen=True, repr=False, init=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class PickOnceBox(Box):
     r"""A box that picks coin $j$ with probability $w_j$ and keeps it: exchangeable, but dependent.
 

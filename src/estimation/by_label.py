@@ -6,16 +6,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from estimation._inputs import Floats, Seed
+from estimation._inputs import Floats, Numbers, Seed, require_type, reusable
 from estimation._numerics import plain
-from estimation._rows import FloatOrArray, as_data, brief
-from estimation._value import Value
+from estimation._rows import as_data
+from estimation._value import Value, brief
 from estimation.categorical import Categorical
 from estimation.gaussian import Gaussian
 from estimation.mixture import GaussianMixture
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class GaussianByLabel(Value):
     r"""Pick a label $c$, such as a species, and then draw $x$ from that label's own Gaussian.
 
@@ -37,6 +37,8 @@ class GaussianByLabel(Value):
     marginal: GaussianMixture
 
     def __post_init__(self) -> None:
+        require_type(self.labels, Categorical, "labels")
+        require_type(self.marginal, GaussianMixture, "marginal")
         chances, weights = self.labels.probabilities, self.marginal.weights
         if len(chances) != len(weights) or not np.allclose(chances, weights):
             raise ValueError("the mixture's weights must be the labels' probabilities, in order")
@@ -51,6 +53,7 @@ class GaussianByLabel(Value):
             >>> GaussianByLabel.fit(["a", "a", "b", "b"], [1, 3, 10, 14])
             GaussianByLabel(labels=('a', 'b'), means=[2, 12])
         """
+        labels = reusable(labels)
         die, data = Categorical.fit(labels), as_data(X)
         column, gaussians = _one_for_each_row(labels, data), []
         for label in die.categories:
@@ -83,7 +86,7 @@ class GaussianByLabel(Value):
             raise ValueError(f"label must be one of {self.labels.categories}, got {label!r}")
         return self.marginal.components[self.labels.categories.index(label)]
 
-    def logpdf(self, label: Any, x: ArrayLike) -> FloatOrArray:
+    def logpdf(self, label: Any, x: ArrayLike) -> Numbers:
         r"""Return the log of the joint density of one label and each $x$.
 
         $$\log f(c, x) = \log P(c) + \log f(x \mid c)$$
@@ -95,7 +98,7 @@ class GaussianByLabel(Value):
         """
         return self.given(label).logpdf(x) + self.labels.logpmf(label)
 
-    def pdf(self, label: Any, x: ArrayLike) -> FloatOrArray:
+    def pdf(self, label: Any, x: ArrayLike) -> Numbers:
         r"""Return the joint density: a probability in the label, and a density in $x$.
 
         $$f(c, x) = P(c)\, f(x \mid c)$$
@@ -134,6 +137,7 @@ class GaussianByLabel(Value):
             >>> round(GaussianByLabel.fit(labels, x).log_likelihood(labels, x), 3)
             -9.835
         """
+        labels = reusable(labels)
         total, data = self.labels.log_likelihood(labels), as_data(X, "X", self.marginal.dimension)
         column = _one_for_each_row(labels, data)
         for label in self.labels.categories:

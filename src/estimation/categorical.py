@@ -7,12 +7,22 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from estimation._inputs import Seed, as_array, as_count, as_shares, flat, is_missing, missing_values
-from estimation._numerics import Numbers, plain
+from estimation._inputs import (
+    Numbers,
+    Seed,
+    as_array,
+    as_count,
+    as_shares,
+    flat,
+    is_missing,
+    missing_values,
+    reusable,
+)
+from estimation._numerics import plain
 from estimation._value import Value
 
 
-@dataclass(frozen=True, repr=False, init=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Categorical(Value):
     r"""A die with $m$ faces, named by `categories`, or else numbered from 0.
 
@@ -40,7 +50,7 @@ class Categorical(Value):
     def fit(cls, labels: ArrayLike, categories: ArrayLike | None = None) -> Self:
         r"""Return the die that makes the labels most probable.
 
-        $$\hat p_j = \frac{n_j}{n}$$
+        $$\hat p_j = \frac{c_j}{n}$$
 
         The faces are the labels seen, in sorted order, unless `categories` lists them.
 
@@ -90,7 +100,7 @@ class Categorical(Value):
     def log_likelihood(self, data: ArrayLike) -> float:
         r"""Return the log probability of a sequence of labels.
 
-        $$\ell = \sum_{j=1}^m n_j \log p_j$$
+        $$\ell = \sum_{j=1}^m c_j \log p_j$$
 
         Examples:
             >>> round(Categorical([0.25, 0.75], ["a", "b"]).log_likelihood(["b", "a", "b"]), 3)
@@ -111,7 +121,7 @@ class Categorical(Value):
 
 
 def count_labels(labels: ArrayLike, categories: ArrayLike | None = None) -> tuple[int, ...]:
-    """Return how often each face appears, $n_j$, in the order that `Categorical.fit` uses.
+    """Return how often each face appears, $c_j$, in the order that `Categorical.fit` uses.
 
     Examples:
         >>> count_labels([6, 2, 6, 1, 6], categories=range(1, 7))
@@ -142,6 +152,7 @@ def _tally(labels: ArrayLike, categories: ArrayLike | None) -> dict[Any, int]:
 
 
 def _as_labels(values: ArrayLike, name: str) -> NDArray[Any]:
+    values = reusable(values)
     array = as_array(values, name)
     # Given a list that holds any text, NumPy would turn its numbers and NaNs into text too.
     if array.dtype.kind in "US" and not isinstance(values, np.ndarray):

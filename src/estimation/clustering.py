@@ -13,24 +13,22 @@ from estimation._inputs import Floats, Integers, Seed, as_count, as_counts
 from estimation._rows import (
     EPSILON,
     LONG_AXIS,
-    ArrayValue,
     as_data,
     blocks,
-    brief,
     columns_of,
-    frozen,
     middle,
     require_distinct,
     squared_distances,
     unit_of,
 )
+from estimation._value import Value, brief, frozen
 
 RESTARTS = 10
 TRIAL_STEPS = 25  # enough to tell which start is best; only that one runs to the end
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Clustering(ArrayValue):
+class Clustering(Value):
     r"""Some centres $\mu_1, \dots, \mu_K$, and the nearest one to each observation.
 
     $$z_i = \argmin_j \lVert x_i - \mu_j \rVert$$
@@ -129,7 +127,7 @@ def within_cluster_sum_of_squares(
     columns = columns_of(as_data(X))
     means = columns_of(as_data(centers, "centers", len(columns)))
     if labels is None:
-        labels = nearest_center(X, centers)
+        labels = nearest_center(columns.T, means.T)
     z = as_counts(labels, "labels", maximum=means.shape[1] - 1).astype(np.int64)
     if z.shape != columns.shape[1:]:
         raise ValueError(f"labels must have shape {columns.shape[1:]}, one a row, got {z.shape}")

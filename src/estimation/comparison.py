@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import scipy
 
-from estimation._inputs import Floats, as_count, as_heads
+from estimation._inputs import Floats, as_count, as_heads, require_type
 from estimation._numerics import log_beta_kernel, log_binomial
 from estimation.beta import Beta
 from estimation.binomial import Binomial
@@ -66,6 +66,7 @@ def log_bayes_factor(heads: int, n: int, p: float = 0.5, prior: Beta = _UNIFORM)
         3675.8
     """
     heads, n = as_heads(as_count(heads, "heads"), n)
+    require_type(prior, Beta, "prior")
     return float(prior.predictive(n).logpmf(heads) - Binomial(n, p).logpmf(heads))
 
 
@@ -81,6 +82,8 @@ def probability_greater(first: Beta, second: Beta) -> float:
         >>> round(probability_greater(new, old), 3)
         0.961
     """
+    require_type(first, Beta, "first")
+    require_type(second, Beta, "second")
     a, b, c, d = first.alpha, first.beta, second.alpha, second.beta
     # Integrate over the log-odds, where every Beta is a smooth hump with no infinite spike.
     log_odds, weights = _quadrature(first, second)

@@ -5,11 +5,12 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats
-from estimation._rows import ArrayValue, FloatOrArray, as_data, as_points, columns_of, shaped
+from estimation._inputs import Floats, Numbers
+from estimation._rows import as_data, as_points, columns_of, shaped
+from estimation._value import Value
 
 
-class Density(ArrayValue, ABC):
+class Density(Value, ABC):
     r"""A model of continuous data, which gives each point a density.
 
     $$P(x \in A) = \int_A f(x)\,dx$$
@@ -32,7 +33,7 @@ class Density(ArrayValue, ABC):
     def _log_densities(self, columns: Floats) -> Floats:
         """Return the log density of each of (d, n) checked columns."""
 
-    def logpdf(self, x: ArrayLike) -> FloatOrArray:
+    def logpdf(self, x: ArrayLike) -> Numbers:
         r"""Return the log of the density, which stays accurate far into the tails.
 
         $$\log f(x)$$
@@ -45,7 +46,7 @@ class Density(ArrayValue, ABC):
         columns, shape = as_points(x, self.dimension)
         return shaped(self._log_densities(columns), shape)
 
-    def pdf(self, x: ArrayLike) -> FloatOrArray:
+    def pdf(self, x: ArrayLike) -> Numbers:
         r"""Return the density, which is probability per unit of length, area or volume.
 
         $$f(x)$$
@@ -77,5 +78,5 @@ class Density(ArrayValue, ABC):
                 f"cdf needs a model of one attribute, and this one has {self.dimension}; "
                 "fit or take the marginal of a single column"
             )
-        columns, shape = as_points(x, 1)
+        columns, shape = as_points(x, 1, allow_infinite=True)
         return columns[0], shape

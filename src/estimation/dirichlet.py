@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from estimation._inputs import (
     Floats,
+    Numbers,
     Seed,
     as_count,
     as_counts,
@@ -17,13 +18,13 @@ from estimation._inputs import (
     as_pseudo_count,
     flat,
 )
-from estimation._numerics import Numbers, in_blocks, log_gamma_density, log_product, plain
+from estimation._numerics import in_blocks, log_gamma_density, log_product, plain
 from estimation._value import Value
 from estimation.beta import Beta
 from estimation.categorical import Categorical
 
 
-@dataclass(frozen=True, repr=False, init=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Dirichlet(Value):
     r"""A belief about a die's $m$ probabilities, worth $\alpha_j$ imagined rolls of face $j$.
 
@@ -49,9 +50,11 @@ class Dirichlet(Value):
         self._store(alpha=tuple(values.tolist()))
 
     def update(self, counts: ArrayLike) -> Self:
-        r"""Return the posterior after seeing each face $j$ come up $n_j$ times.
+        r"""Return the posterior after seeing each face $j$ come up $c_j$ times.
 
-        $$p \mid D \sim \Dirichlet(\alpha_1 + n_1, \dots, \alpha_m + n_m)$$
+        $$p \mid D \sim \Dirichlet(\alpha_1 + c_1, \dots, \alpha_m + c_m)$$
+
+        Counts go by position, whatever their labels. `count_labels` puts them in order.
 
         Examples:
             >>> Dirichlet([1, 1, 1]).update([4, 1, 0])
@@ -123,7 +126,7 @@ class Dirichlet(Value):
         r"""Return the log probability of one sequence of rolls, averaged over every die.
 
         $$P(D) = \frac{\Gamma(A)}{\Gamma(A + n)}
-        \prod_{j=1}^m \frac{\Gamma(\alpha_j + n_j)}{\Gamma(\alpha_j)}$$
+        \prod_{j=1}^m \frac{\Gamma(\alpha_j + c_j)}{\Gamma(\alpha_j)}$$
 
         Examples:
             >>> round(Dirichlet([1, 1, 1]).log_evidence([4, 1, 0]), 3)

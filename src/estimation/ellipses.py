@@ -7,12 +7,13 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, as_count, as_floats
-from estimation._rows import ArrayValue, FloatOrArray, brief, shaped
+from estimation._inputs import Floats, Numbers, as_count, as_floats
+from estimation._numerics import plain
+from estimation._value import Value, brief
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ellipse(ArrayValue):
+class Ellipse(Value):
     r"""The points at one Mahalanobis distance from a Gaussian's mean: see `Gaussian.ellipse`.
 
     $$(x - \mu)\T \Sigma^{-1} (x - \mu) = r^2$$
@@ -73,7 +74,7 @@ class Ellipse(ArrayValue):
         return f"Ellipse(center={brief(self.center)}, radii={brief(self.radii)})"
 
 
-def mass_within(r: ArrayLike, d: int) -> FloatOrArray:
+def mass_within(r: ArrayLike, d: int) -> Numbers:
     r"""Return the probability inside a $d$-dimensional Gaussian's ellipse of $r$ sds.
 
     $$P\big((x - \mu)\T \Sigma^{-1} (x - \mu) \le r^2\big) = P(\chi^2_d \le r^2)$$
@@ -83,14 +84,14 @@ def mass_within(r: ArrayLike, d: int) -> FloatOrArray:
         [0.95, 0.86, 0.74, 0.05]
     """
     radii, d = _as_radii(r), as_count(d, "d", minimum=1)
-    return shaped(scipy.special.gammainc(d / 2, radii**2 / 2), radii.shape)
+    return plain(scipy.special.gammainc(d / 2, radii**2 / 2))
 
 
-def fitted_mass_within(r: ArrayLike, d: int, n: int) -> FloatOrArray:
+def fitted_mass_within(r: ArrayLike, d: int, n: int) -> Numbers:
     r"""Return how much of the truth, on average, lies in the $r$-sd ellipse fitted to $n$ points.
 
-    $$P\left(b \le \frac{r^2}{r^2 + n + 1}\right), \qquad
-    b \sim \Beta\left(\frac{d}{2}, \frac{n - d}{2}\right)$$
+    $$P\left(u \le \frac{r^2}{r^2 + n + 1}\right), \qquad
+    u \sim \Beta\left(\frac{d}{2}, \frac{n - d}{2}\right)$$
 
     Examples:
         >>> round(fitted_mass_within(2, d=2, n=10), 2)
@@ -98,11 +99,10 @@ def fitted_mass_within(r: ArrayLike, d: int, n: int) -> FloatOrArray:
     """
     radii, d = _as_radii(r), as_count(d, "d", minimum=1)
     n = as_count(n, "n", minimum=d + 1)
-    mass = scipy.special.betainc(d / 2, (n - d) / 2, radii**2 / (radii**2 + n + 1))
-    return shaped(mass, radii.shape)
+    return plain(scipy.special.betainc(d / 2, (n - d) / 2, radii**2 / (radii**2 + n + 1)))
 
 
-def ball_volume(r: ArrayLike, d: int) -> FloatOrArray:
+def ball_volume(r: ArrayLike, d: int) -> Numbers:
     r"""Return the volume of a ball of radius $r$ in $d$ dimensions.
 
     $$V = \frac{\pi^{d/2}}{\Gamma(d/2 + 1)}\, r^d$$
@@ -111,8 +111,7 @@ def ball_volume(r: ArrayLike, d: int) -> FloatOrArray:
         >>> [round(ball_volume(1, d), 3) for d in (1, 2, 3, 20)]
         [2.0, 3.142, 4.189, 0.026]
     """
-    radii = _as_radii(r)
-    return shaped(np.exp(log_ball_volume(radii, as_count(d, "d", minimum=1))), radii.shape)
+    return plain(np.exp(log_ball_volume(_as_radii(r), as_count(d, "d", minimum=1))))
 
 
 def log_ball_volume(radii: Floats, d: int) -> Floats:

@@ -7,7 +7,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from estimation._em import Parameters, maximise
-from estimation._inputs import Floats, as_floats
+from estimation._inputs import Floats, as_floats, require_type
 from estimation._normal import check_covariance_type, whiten
 from estimation._rows import as_data, columns_of
 from estimation.mixture import GaussianMixture, gaussians_of
@@ -18,10 +18,11 @@ def em_steps(
 ) -> Iterator[GaussianMixture]:
     r"""Yield the mixture after each E and M step, for as long as you keep asking.
 
-    $$\ell(\theta^{(t+1)}) \ge \ell(\theta^{(t)})$$
+    $$\ell(\theta_\text{new}) \ge \ell(\theta_\text{old})$$
 
-    Covariances keep the start's type unless you name another. If a component collapses, or is left
-    with no data, the step raises a `ValueError`.
+    Covariances keep the start's type unless you name another. (Only a narrower type can make
+    $\ell$ fall, and only at the first step.) If a component collapses, or is left with no data,
+    the step raises a `ValueError`.
 
     Examples:
         >>> from estimation import Gaussian
@@ -30,17 +31,24 @@ def em_steps(
         >>> [next(steps).means.round(1).tolist() for _ in range(2)]
         [[2.0, 11.2], [2.0, 12.0]]
     """
-    X = np.array(as_data(X, "X", mixture.dimension), order="F")  # columns are quicker to read
-    while True:
-        responsibilities = e_step(X, mixture)
-        mixture = m_step(X, responsibilities, covariance_type or mixture.covariance_type)
-        yield mixture
+    require_type(mixture, GaussianMixture, "mixture")
+    covariance_type = mixture.covariance_type if covariance_type is None else covariance_type
+    check_covariance_type(covariance_type)
+    data = np.array(as_data(X, "X", mixture.dimension), order="F")  # columns are quicker to read
+
+    def steps(mixture: GaussianMixture) -> Iterator[GaussianMixture]:
+        while True:
+            responsibilities = mixture._responsibilities(columns_of(data))
+            mixture = _refit(data, responsibilities, covariance_type)
+            yield mixture
+
+    return steps(mixture)
 
 
 def e_step(X: ArrayLike, mixture: GaussianMixture) -> Floats:
     r"""Share each observation among the components, by Bayes' rule. The result has shape (n, K).
 
-    $$r_{ij} = \frac{\pi_j\, \Normal(x_i; \mu_j, \Sigma_j)}{f(x_i)}$$
+    $$r_{ij} = \frac{w_j\, \Normal(x_i; \mu_j, \Sigma_j)}{f(x_i)}$$
 
     Examples:
         >>> from estimation import Gaussian
@@ -49,6 +57,7 @@ def e_step(X: ArrayLike, mixture: GaussianMixture) -> Floats:
         array([[0.88, 0.12],
                [0.5 , 0.5 ]])
     """
+    require_type(mixture, GaussianMixture, "mixture")
     return mixture.responsibilities(X)
 
 
@@ -57,7 +66,7 @@ def m_step(
 ) -> GaussianMixture:
     r"""Fit each component to the data, weighted by its own column of responsibilities.
 
-    $$n_j = \sum_{i=1}^n r_{ij}, \quad \pi_j = \frac{n_j}{n}, \quad
+    $$n_j = \sum_{i=1}^n r_{ij}, \quad w_j = \frac{n_j}{n}, \quad
     \mu_j = \frac{1}{n_j} \sum_{i=1}^n r_{ij} x_i, \quad
     \Sigma_j = \frac{1}{n_j} \sum_{i=1}^n r_{ij} (x_i - \mu_j)(x_i - \mu_j)\T$$
 
@@ -67,16 +76,14 @@ def m_step(
     """
     check_covariance_type(covariance_type)
     data = as_data(X)
-    fit = maximise(columns_of(data), _as_shares(responsibilities, len(data)), covariance_type)
-    _require_sound(fit)
-    return GaussianMixture(fit.weights, gaussians_of(fit, data.shape[1:], covariance_type))
+    return _refit(data, _as_responsibilities(responsibilities, len(data)), covariance_type)
 
 
 def em_lower_bound(X: ArrayLike, mixture: GaussianMixture, responsibilities: ArrayLike) -> float:
     r"""Return the bound that EM climbs: the E step lifts it to $\ell$, and the M step maximises it.
 
     $$\sum_{i=1}^n \sum_{j=1}^K r_{ij}
-    \log \frac{\pi_j\, \Normal(x_i; \mu_j, \Sigma_j)}{r_{ij}} \le \ell$$
+    \log \frac{w_j\, \Normal(x_i; \mu_j, \Sigma_j)}{r_{ij}} \le \ell$$
 
     Examples:
         >>> from estimation import Gaussian
@@ -88,8 +95,9 @@ def em_lower_bound(X: ArrayLike, mixture: GaussianMixture, responsibilities: Arr
         >>> round(mixture.log_likelihood(x), 3)
         -2.904
     """
+    require_type(mixture, GaussianMixture, "mixture")
     data = as_data(X, "X", mixture.dimension)
-    shares = _as_shares(responsibilities, len(data))
+    shares = _as_responsibilities(responsibilities, len(data))
     if len(shares) != len(mixture.weights):
         raise ValueError(
             f"responsibilities must have {len(mixture.weights)} columns, one for each component, "
@@ -100,7 +108,14 @@ def em_lower_bound(X: ArrayLike, mixture: GaussianMixture, responsibilities: Arr
     return float(fit - scipy.special.rel_entr(shares, mixture.weights[:, None]).sum())
 
 
-def _as_shares(responsibilities: ArrayLike, n: int) -> Floats:
+def _refit(data: Floats, responsibilities: Floats, covariance_type: str) -> GaussianMixture:
+    """Take the M step, given checked data and (K, n) responsibilities."""
+    fit = maximise(columns_of(data), responsibilities, covariance_type)
+    _require_sound(fit)
+    return GaussianMixture(fit.weights, gaussians_of(fit, data.shape[1:], covariance_type))
+
+
+def _as_responsibilities(responsibilities: ArrayLike, n: int) -> Floats:
     """Return checked (n, K) responsibilities as (K, n)."""
     shares = np.ascontiguousarray(as_floats(responsibilities, "responsibilities").T)
     if shares.shape[1:] != (n,) or shares.size == 0:

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, Seed, as_count, as_floats, as_positive
+from estimation._inputs import Floats, Numbers, Seed, as_count, as_floats, as_positive, reusable
 from estimation._normal import (
     Whitening,
     check_covariance_type,
@@ -15,16 +15,8 @@ from estimation._normal import (
     squared_mahalanobis,
     whiten,
 )
-from estimation._rows import (
-    TINY,
-    FloatOrArray,
-    as_data,
-    as_points,
-    brief,
-    columns_of,
-    frozen,
-    shaped,
-)
+from estimation._rows import TINY, as_data, as_points, columns_of, shaped
+from estimation._value import brief, frozen
 from estimation.covariance import mean_and_covariance, require_spread
 from estimation.density import Density
 from estimation.ellipses import Ellipse
@@ -52,8 +44,8 @@ class Gaussian(Density):
         0.0658
     """
 
-    mean: FloatOrArray
-    covariance: FloatOrArray
+    mean: Numbers
+    covariance: Numbers
     covariance_type: str
     _mean: Floats = field(compare=False)  # a vector, even in a model of scalars
     _matrix: Floats = field(compare=False)
@@ -64,7 +56,7 @@ class Gaussian(Density):
         if given.ndim > 1 or given.size == 0:
             raise ValueError(f"mean must be a number or a flat list, got shape {given.shape}")
         matrix, covariance_type = _as_covariance(covariance, given.size)
-        self._store(_mean=frozen(given.ravel()), _matrix=matrix, _whitening=whiten(matrix))
+        self._store(_mean=given.ravel(), _matrix=matrix, _whitening=whiten(matrix))
         if self._whitening.is_singular():
             raise ValueError(
                 "covariance must be positive definite, and this one gives some direction a "
@@ -122,7 +114,7 @@ class Gaussian(Density):
         return count_parameters(self.dimension, self.covariance_type)
 
     @property
-    def variance(self) -> FloatOrArray:
+    def variance(self) -> Numbers:
         r"""The variance of each attribute, $\sigma_j^2 = \Sigma_{jj}$.
 
         Examples:
@@ -132,7 +124,7 @@ class Gaussian(Density):
         return shaped(self._matrix.diagonal(), np.shape(self.mean))
 
     @property
-    def sd(self) -> FloatOrArray:
+    def sd(self) -> Numbers:
         r"""The standard deviation of each attribute, $\sigma_j = \sqrt{\Sigma_{jj}}$.
 
         Examples:
@@ -142,7 +134,7 @@ class Gaussian(Density):
         return shaped(np.sqrt(self._matrix.diagonal()), np.shape(self.mean))
 
     @property
-    def correlation(self) -> FloatOrArray:
+    def correlation(self) -> Numbers:
         r"""The matrix of correlations, $\rho_{ij} = \Sigma_{ij} / (\sigma_i \sigma_j)$.
 
         Examples:
@@ -152,7 +144,7 @@ class Gaussian(Density):
         return shaped(self._matrix / np.outer(self.sd, self.sd), np.shape(self.covariance))
 
     @property
-    def precision(self) -> FloatOrArray:
+    def precision(self) -> Numbers:
         r"""The inverse of the covariance, $\Lambda = \Sigma^{-1}$.
 
         Examples:
@@ -167,7 +159,7 @@ class Gaussian(Density):
         logs += self._whitening.log_peak
         return logs
 
-    def mahalanobis(self, x: ArrayLike) -> FloatOrArray:
+    def mahalanobis(self, x: ArrayLike) -> Numbers:
         r"""Return the distance from the mean, counted in standard deviations.
 
         $$\sqrt{(x - \mu)\T \Sigma^{-1} (x - \mu)}$$
@@ -179,7 +171,7 @@ class Gaussian(Density):
         columns, shape = as_points(x, self.dimension)
         return shaped(np.sqrt(self._squared_distances(columns)), shape)
 
-    def cdf(self, x: ArrayLike) -> FloatOrArray:
+    def cdf(self, x: ArrayLike) -> Numbers:
         r"""Return the probability of a value no greater than $x$, in one dimension.
 
         $$F(x) = \int_{-\infty}^x f(u)\,du$$
@@ -214,7 +206,8 @@ class Gaussian(Density):
             >>> Gaussian([3, 1], [[5, 1.5], [1.5, 0.5]]).marginal(0)
             Gaussian(mean=3, covariance=5)
         """
-        kept = [as_count(j, "a column") for j in np.ravel(columns)]
+        columns = reusable(columns)
+        kept = [as_count(j, "a column's position") for j in np.ravel(columns)]
         if not kept or max(kept) >= self.dimension or len(set(kept)) < len(kept):
             raise ValueError(
                 f"columns must be different numbers from 0 to {self.dimension - 1}, got {columns}"
@@ -267,13 +260,15 @@ def _as_covariance(values: ArrayLike, d: int) -> tuple[Floats, str]:
     lopsided = matrix - matrix.T
     if (np.abs(lopsided) > 1e-6 * sds * sds[:, None]).any():
         raise ValueError("covariance must be symmetric: entry (i, j) must equal entry (j, i)")
-    return frozen(matrix - lopsided / 2), covariance_type
+    return matrix - lopsided / 2, covariance_type
 
 
 def _require_estimate(mean: Floats, covariance: Floats, n: int, covariance_type: str) -> None:
     """Refuse data whose likelihood has no maximum, because a Gaussian can be squeezed onto them."""
     d = len(mean)
-    if covariance_type == "full" and 1 < n <= d:
+    if n == 1:
+        raise ValueError("X has one row, so it is constant; put one observation in each row")
+    if covariance_type == "full" and n <= d:
         raise ValueError(
             f"a full covariance in {d} dimensions needs more than {d} rows, and X has {n}; "
             'give more rows, or use covariance_type="diagonal" or "spherical"'

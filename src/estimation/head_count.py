@@ -11,17 +11,18 @@ from numpy.typing import ArrayLike
 from estimation._inputs import (
     Floats,
     Integers,
+    Numbers,
     as_counts,
     as_floats,
     as_level,
     as_probabilities,
     flat,
 )
-from estimation._numerics import Numbers, first_integer, in_blocks, plain
+from estimation._numerics import first_integer, in_blocks, plain
 from estimation._value import Value
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class HeadCount(Value, ABC):
     """The distribution of the number of heads $H$ in $n$ tosses."""
 
@@ -140,7 +141,7 @@ class HeadCount(Value, ABC):
         return float(self.logpmf(distinct) @ repeats)
 
     def _tail(self, heads: ArrayLike, *, upper: bool) -> Numbers:
-        heads = np.floor(as_floats(heads, "heads"))
+        heads = np.floor(as_floats(heads, "heads", allow_infinite=True))
         area = np.array(heads < 0 if upper else heads >= self.n, dtype=np.float64)
         inside = (heads >= 0) & (heads < self.n)
         area[inside] = _at_each(self._more_than if upper else self._at_most, heads[inside])

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from estimation._inputs import (
     Floats,
     Integers,
+    Numbers,
     Seed,
     as_count,
     as_counts,
@@ -17,8 +18,10 @@ from estimation._inputs import (
     as_number,
     as_positive,
     flat,
+    reusable,
 )
-from estimation._rows import EPSILON, FloatOrArray, brief, frozen, shaped
+from estimation._rows import EPSILON, shaped
+from estimation._value import brief
 from estimation.density import Density
 from estimation.rounding import rounding_step
 
@@ -29,11 +32,11 @@ MAX_BINS = 10_000_000
 class Histogram(Density):
     r"""A density that is flat across each bin, with an area equal to the bin's share of the data.
 
-    $$\hat f(x) = \frac{n_j}{n w_j} \quad \text{for } x \text{ in bin } j$$
+    $$\hat f(x) = \frac{c_j}{n b_j} \quad \text{for } x \text{ in bin } j \text{, of width } b_j$$
 
     Attributes:
         edges: The bins' ends. A bin holds its left end, and the last holds its right end too.
-        counts: The number $n_j$ of observations in each bin.
+        counts: The number $c_j$ of observations in each bin.
 
     Examples:
         >>> Histogram.fit([1, 2, 3, 7], bins=[0, 5, 10]).heights
@@ -47,16 +50,16 @@ class Histogram(Density):
         edges, counts = _as_edges(self.edges), as_counts(self.counts, "counts")
         if counts.shape != (len(edges) - 1,) or not counts.any():
             raise ValueError(f"counts must be {len(edges) - 1} numbers, one a bin, and not all 0")
-        self._store(edges=frozen(edges), counts=frozen(counts.astype(np.int64)))
+        self._store(edges=edges, counts=counts.astype(np.int64))
 
     @classmethod
     def fit(cls, x: ArrayLike, bins: str | ArrayLike = "auto") -> Self:
         r"""Count the observations in each bin. Give the bins' edges, their number, or "auto".
 
-        $$w = \min\left(\frac{2\operatorname{IQR}}{n^{1/3}},\
+        $$b = \min\left(\frac{2\operatorname{IQR}}{n^{1/3}},\
         \frac{\max x - \min x}{1 + \log_2 n}\right)$$
 
-        The automatic width $w$ is the lesser of Freedman and Diaconis's and Sturges's, but never
+        The automatic width $b$ is the lesser of Freedman and Diaconis's and Sturges's, but never
         makes more than about $2\sqrt n$ bins. For rounded data it becomes a whole number of
         rounding steps, so that no bin holds more of the possible values than its neighbour.
 
@@ -65,7 +68,7 @@ class Histogram(Density):
             array([3, 0, 3])
         """
         ordered = np.sort(flat(as_floats(x, "x"), "x"))
-        edges = _choose_edges(ordered, bins)
+        edges = _choose_edges(ordered, reusable(bins))
         if ordered[0] < edges[0] or ordered[-1] > edges[-1]:
             raise ValueError(
                 f"the bins cover {edges[0]:g} to {edges[-1]:g}, but x runs from {ordered[0]:g} to "
@@ -75,9 +78,9 @@ class Histogram(Density):
 
     @classmethod
     def with_width(cls, x: ArrayLike, width: float, origin: float = 0) -> Self:
-        r"""Count the observations in bins of one width $w$, laid so that the origin is an edge.
+        r"""Count the observations in bins of one width $b$, laid so that the origin is an edge.
 
-        $$[\,\text{origin} + jw,\ \text{origin} + (j + 1)w\,)$$
+        $$[\,\text{origin} + jb,\ \text{origin} + (j + 1)b\,)$$
 
         Examples:
             >>> Histogram.with_width([1, 2, 3, 11, 12, 13], 5)
@@ -89,7 +92,7 @@ class Histogram(Density):
 
     @property
     def heights(self) -> Floats:
-        r"""The density in each bin, $n_j / (n w_j)$.
+        r"""The density in each bin, $c_j / (n b_j)$.
 
         Examples:
             >>> Histogram.fit([1, 2, 3, 7], bins=[0, 5, 10]).heights
@@ -118,7 +121,7 @@ class Histogram(Density):
         """
         return len(self.counts) - 1
 
-    def cdf(self, x: ArrayLike) -> FloatOrArray:
+    def cdf(self, x: ArrayLike) -> Numbers:
         r"""Return the area to the left of $x$.
 
         $$\hat F(x) = \int_{-\infty}^x \hat f(u)\,du$$
@@ -161,6 +164,8 @@ def _choose_edges(ordered: Floats, bins: str | ArrayLike) -> Floats:
     if not isinstance(bins, str) and np.ndim(bins):
         return _as_edges(bins)
     low, high = ordered[0], ordered[-1]
+    if high / 2 - low / 2 > 1e307:
+        raise ValueError("x is so large that its range overflows a float; use larger units")
     if high - low <= 4 * EPSILON * max(-low, high):
         raise ValueError("x is constant, so it has no spread to set bins by; give the bins' edges")
     if not isinstance(bins, str):

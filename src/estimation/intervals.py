@@ -7,8 +7,15 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from estimation._inputs import as_count, as_heads, as_level, as_probabilities
-from estimation._numerics import Numbers, beta_below, beta_quantile, every_count, plain
+from estimation._inputs import (
+    Numbers,
+    as_count,
+    as_heads,
+    as_level,
+    as_probabilities,
+    require_choice,
+)
+from estimation._numerics import beta_below, beta_quantile, every_count, plain
 
 
 def critical_value(level: float = 0.95) -> float:
@@ -56,8 +63,7 @@ def proportion_interval(
         >>> proportion_interval(0, 20, method="wald")
         (0.0, 0.0)
     """
-    if method not in _METHODS:
-        raise ValueError(f"method must be one of {', '.join(map(repr, _METHODS))}, got {method!r}")
+    require_choice(method, _METHODS, "method")
     low, high = _METHODS[method](*as_heads(heads, n), as_level(level))
     return plain(low), plain(high)
 

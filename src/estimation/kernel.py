@@ -8,25 +8,24 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, Integers, Seed, as_count, as_floats
+from estimation._inputs import Floats, Integers, Numbers, Seed, as_count, as_floats, require_type
 from estimation._normal import whiten
 from estimation._rows import (
     EPSILON,
     TINY,
-    FloatOrArray,
     as_data,
     blocks,
-    brief,
     columns_of,
-    frozen,
     middle,
     shaped,
     squared_distances,
     unit_of,
 )
+from estimation._value import brief
 from estimation.covariance import mean_and_covariance, require_spread
 from estimation.density import Density
 from estimation.gaussian import Gaussian
+from estimation.rounding import rounding_step, tie_groups
 
 LEAVE_ONE_OUT_LIMIT = 10_000  # rows; every trial bandwidth compares each row with every other
 
@@ -35,7 +34,7 @@ LEAVE_ONE_OUT_LIMIT = 10_000  # rows; every trial bandwidth compares each row wi
 class KernelDensity(Density):
     r"""The average of $n$ Gaussian bumps, one centred on each observation.
 
-    $$\hat f(x) = \frac{1}{n} \sum_{i=1}^n \Normal(x; x_i, \sigma^2)$$
+    $$\hat f(x) = \frac{1}{n} \sum_{i=1}^n \Normal(x; x_i, b^2)$$
 
     Attributes:
         data: The observations.
@@ -50,15 +49,16 @@ class KernelDensity(Density):
     kernel: Gaussian
 
     def __post_init__(self) -> None:
+        require_type(self.kernel, Gaussian, "kernel")
         if np.any(self.kernel.mean):
             raise ValueError("kernel must have mean 0; KernelDensity.fit makes one for you")
-        self._store(data=frozen(as_data(self.data, "data", self.dimension)))
+        self._store(data=as_data(self.data, "data", self.dimension))
 
     @classmethod
     def fit(cls, X: ArrayLike, bandwidth: str | ArrayLike = "scott") -> Self:
         r"""Put a bump on each observation, by default as wide as Scott's rule says.
 
-        $$\sigma = s\, n^{-1/(d+4)}$$
+        $$b = s\, n^{-1/(d+4)}$$
 
         Here $s$ is the data's sd, dividing by $n - 1$. In several dimensions the rule scales their
         whole covariance, so that the bumps lean as the data do.
@@ -80,8 +80,8 @@ class KernelDensity(Density):
         return cls(data, Gaussian(np.zeros(data.shape[1:]), variance))
 
     @property
-    def bandwidth(self) -> FloatOrArray:
-        r"""The bump's standard deviation $\sigma$ along each column, in the data's units.
+    def bandwidth(self) -> Numbers:
+        r"""The bump's standard deviation $b$ along each column, in the data's units.
 
         Examples:
             >>> KernelDensity.fit([0, 2, 5], bandwidth=1.5).bandwidth
@@ -109,10 +109,10 @@ class KernelDensity(Density):
         """
         return self.data.size
 
-    def cdf(self, x: ArrayLike) -> FloatOrArray:
+    def cdf(self, x: ArrayLike) -> Numbers:
         r"""Return the probability of a value no greater than $x$, in one dimension.
 
-        $$\hat F(x) = \frac{1}{n} \sum_{i=1}^n \Phi\left(\frac{x - x_i}{\sigma}\right)$$
+        $$\hat F(x) = \frac{1}{n} \sum_{i=1}^n \Phi\left(\frac{x - x_i}{b}\right)$$
 
         Examples:
             >>> KernelDensity.fit([0, 40], bandwidth=1).cdf(0)
@@ -128,7 +128,7 @@ class KernelDensity(Density):
     def sample(self, n: int, rng: Seed = None) -> Floats:
         r"""Draw $n$ new observations: each is an old one, picked at random, plus noise.
 
-        $$x = x_i + \varepsilon, \qquad \varepsilon \sim \Normal(0, \sigma^2)$$
+        $$x = x_i + \varepsilon, \qquad \varepsilon \sim \Normal(0, b^2)$$
 
         Examples:
             >>> KernelDensity.fit([10, 20], bandwidth=0.01).sample(4, rng=0).round()
@@ -163,9 +163,12 @@ def leave_one_out_log_likelihood(
 
     $$\sum_{i=1}^n \log \hat f_{-i}(x_i)$$
 
-    An observation's exact copies are left out with it, since in rounded data they would predict it
-    too well. With `keep_ties=True` they stay in, which is the plain formula. Without ties the two
-    agree.
+    An observation's exact copies are left out with it, since they would predict it too well. If
+    the data were rounded to a step $\delta$, that empties a whole interval, in which a bump has
+    about $\delta\, \Normal(0; 0, b^2)$ of its area. So we rescale what is left of each bump to an
+    area of 1, or else the gap would favour wide bumps. (Bumps narrower than $\delta$ are rescaled
+    as if $b = \delta$.) With `keep_ties=True` the copies stay in, which is the plain formula.
+    Without ties the two agree.
 
     Examples:
         >>> x = [1, 2, 4, 7, 11]
@@ -173,29 +176,16 @@ def leave_one_out_log_likelihood(
         [-26.6, -15.2, -18.8]
     """
     model = KernelDensity.fit(X, bandwidth)
-    columns = columns_of(model.data)
-    n, whitened = len(model.data), model._whitened(columns)
-    groups = np.arange(n) if keep_ties else _tie_groups(columns)
-    others = n - np.bincount(groups)[groups]
-    if not others.all():
-        raise ValueError(
-            "X is constant, so nothing is left to predict from; give values that differ"
-        )
-    total = n * float(model.kernel._whitening.log_peak) - np.log(others).sum()
-    for block in blocks(n, n):
-        squares = _squared_gaps(whitened[block], whitened)
-        squares[groups[block, None] == groups] = np.inf
-        total += _log_sum_of_bumps(squares).sum()
-    return float(total)
+    return _leave_out(model, *_what_to_hide(columns_of(model.data), keep_ties))
 
 
-def leave_one_out_bandwidth(X: ArrayLike, keep_ties: bool = False) -> FloatOrArray:
+def leave_one_out_bandwidth(X: ArrayLike, keep_ties: bool = False) -> Numbers:
     r"""Return the bandwidth with the best `leave_one_out_log_likelihood`, for up to 10,000 rows.
 
-    $$\hat\sigma = \argmax_\sigma \sum_{i=1}^n \log \hat f_{-i}(x_i)$$
+    $$\hat b = \argmax_b \sum_{i=1}^n \log \hat f_{-i}(x_i)$$
 
-    Several columns get a bandwidth each, in proportion to their sds. On coarsely rounded data the
-    default errs on the smooth side; `spread_rounded` them first for a closer fit.
+    Several columns get a bandwidth each, in proportion to their sds. Unless you `keep_ties`, a
+    rounded column's bandwidth is at least its rounding step, so that the estimate is no comb.
 
     Examples:
         Flipper lengths are rounded to 1 mm, and the plain formula puts a spike on each value.
@@ -204,8 +194,8 @@ def leave_one_out_bandwidth(X: ArrayLike, keep_ties: bool = False) -> FloatOrArr
         >>> flippers = penguins().flipper_length
         >>> round(leave_one_out_bandwidth(flippers, keep_ties=True), 1)
         0.2
-        >>> leave_one_out_bandwidth(flippers) > 1
-        True
+        >>> round(leave_one_out_bandwidth(flippers), 1)
+        2.9
     """
     data = as_data(X)
     if len(data) > LEAVE_ONE_OUT_LIMIT:
@@ -218,19 +208,50 @@ def leave_one_out_bandwidth(X: ArrayLike, keep_ties: bool = False) -> FloatOrArr
     units = np.array([unit_of(sd) for sd in np.sqrt(covariance.diagonal())])
     rows, sds = columns_of(data).T / units, np.sqrt(covariance.diagonal()) / units
 
+    groups, steps = _what_to_hide(rows.T, keep_ties)
+
+    def bandwidth(log_scale: float) -> Floats:
+        widths: Floats = np.maximum(sds * math.exp(log_scale), steps)
+        return widths
+
     def loss(log_scale: float) -> float:
-        return -leave_one_out_log_likelihood(rows, sds * math.exp(log_scale), keep_ties)
+        return -_leave_out(KernelDensity.fit(rows, bandwidth(log_scale)), groups, steps)
 
     # The curve can have two peaks, so survey all of it before closing in on the higher.
     least, most = _least_scale(rows.T, sds, keep_ties), (np.ptp(rows, axis=0) / sds).max()
     best = min(np.arange(math.log(least), math.log(most) + 0.5, 0.5), key=loss)
     found = scipy.optimize.minimize_scalar(loss, bounds=(best - 0.5, best + 0.5))
-    return shaped(units * sds * math.exp(found.x), data.shape[1:])
+    return shaped(units * bandwidth(found.x), data.shape[1:])
+
+
+def _what_to_hide(columns: Floats, keep_ties: bool) -> tuple[Integers, Floats]:
+    """Return a number for each observation, shared by those hidden with it, and rounding steps."""
+    if keep_ties:
+        return np.arange(columns.shape[1]), np.zeros(len(columns))
+    return tie_groups(columns), np.array([rounding_step(column) for column in np.sort(columns)])
+
+
+def _leave_out(model: KernelDensity, groups: Integers, steps: Floats) -> float:
+    """Return the log-likelihood of the model's own data, with each group hidden in turn."""
+    n, whitened = len(model.data), model._whitened(columns_of(model.data))
+    others = n - np.bincount(groups)[groups]
+    if not others.all():
+        raise ValueError(
+            "X is constant, so nothing is left to predict from; give values that differ"
+        )
+    hidden_area = np.prod(np.minimum(steps / model.bandwidth, 1) / math.sqrt(2 * math.pi))
+    log_peak = float(model.kernel._whitening.log_peak) - math.log1p(-hidden_area)
+    total = n * log_peak - np.log(others).sum()
+    for block in blocks(n, n):
+        squares = _squared_gaps(whitened[block], whitened)
+        squares[groups[block, None] == groups] = np.inf
+        total += _log_sum_of_bumps(squares).sum()
+    return float(total)
 
 
 def _least_scale(columns: Floats, sds: Floats, keep_ties: bool) -> float:
     """Return the scale below which the score only falls: the typical gap to a nearest neighbour."""
-    groups = _tie_groups(columns)
+    groups = tie_groups(columns)
     _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
     if keep_ties and sizes.min() > 1:
         raise ValueError(
@@ -241,16 +262,6 @@ def _least_scale(columns: Floats, sds: Floats, keep_ties: bool) -> float:
     gaps = scipy.spatial.KDTree(distinct).query(distinct, k=2)[0][:, 1]
     counted = sizes == 1 if keep_ties else sizes
     return math.sqrt(max((counted * gaps**2).sum() / columns.size, EPSILON**2))
-
-
-def _tie_groups(columns: Floats) -> Integers:
-    """Number the observations, giving one number to those that differ only as 0.1 + 0.2 and 0.3."""
-    groups = np.zeros(columns.shape[1], dtype=np.int64)
-    for column in columns:
-        values, positions = np.unique(column, return_inverse=True)
-        ranks = np.cumsum(np.diff(values, prepend=values[0]) > 2 * EPSILON * np.abs(values))
-        groups = np.unique(groups * len(values) + ranks[positions], return_inverse=True)[1]
-    return groups
 
 
 def _squared_gaps(points: Floats, centres: Floats) -> Floats:
@@ -270,7 +281,7 @@ def _log_sum_of_bumps(squares: Floats) -> Floats:
     return logs
 
 
-def _by_rule(data: Floats, rule: str) -> FloatOrArray:
+def _by_rule(data: Floats, rule: str) -> Numbers:
     """Return the bump's covariance by a named rule."""
     n, d = len(data), data[0].size
     if rule == "leave-one-out":

@@ -4,8 +4,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from estimation._inputs import as_count, as_probabilities
-from estimation._numerics import Numbers, log_binomial, plain
+from estimation._inputs import Numbers, as_count, as_probabilities
+from estimation._numerics import log_binomial, plain
 
 
 def coin_likelihood(p: ArrayLike, heads: int, tails: int) -> Numbers:

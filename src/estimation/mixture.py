@@ -8,19 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from estimation._em import Parameters, expect
-from estimation._inputs import Floats, Integers, Seed, as_count, as_shares
+from estimation._inputs import Floats, Integers, Numbers, Seed, as_count, as_shares, reusable
 from estimation._normal import COVARIANCE_TYPES, Whitening
-from estimation._rows import (
-    FloatOrArray,
-    as_data,
-    as_points,
-    blocks,
-    brief,
-    columns_of,
-    frozen,
-    shaped,
-)
+from estimation._rows import as_data, as_points, blocks, columns_of, shaped
 from estimation._search import best_mixture
+from estimation._value import brief
 from estimation.density import Density
 from estimation.gaussian import Gaussian, free_part
 
@@ -29,10 +21,10 @@ from estimation.gaussian import Gaussian, free_part
 class GaussianMixture(Density):
     r"""A weighted average of $K$ Gaussians: pick one by its weight, then draw from it.
 
-    $$f(x) = \sum_{j=1}^K \pi_j\, \Normal(x; \mu_j, \Sigma_j)$$
+    $$f(x) = \sum_{j=1}^K w_j\, \Normal(x; \mu_j, \Sigma_j)$$
 
     Attributes:
-        weights: The chances $\pi_j$, which add up to 1.
+        weights: The chances $w_j$, which add up to 1.
         components: The Gaussians.
 
     Examples:
@@ -45,7 +37,7 @@ class GaussianMixture(Density):
     components: tuple[Gaussian, ...]
 
     def __init__(self, weights: ArrayLike, components: Iterable[Gaussian]) -> None:
-        shares = frozen(as_shares(weights, "weights"))
+        shares = as_shares(weights, "weights")
         parts = tuple(components) if isinstance(components, Iterable) else ()
         if len(parts) != len(shares) or not all(isinstance(part, Gaussian) for part in parts):
             raise ValueError(f"components must be a list of {len(shares)} Gaussians, one a weight")
@@ -59,7 +51,7 @@ class GaussianMixture(Density):
     ) -> Self:
         r"""Run EM from many starts, and return the best fit in which no component has collapsed.
 
-        $$\ell = \sum_{i=1}^n \log \sum_{j=1}^K \pi_j\, \Normal(x_i; \mu_j, \Sigma_j)$$
+        $$\ell = \sum_{i=1}^n \log \sum_{j=1}^K w_j\, \Normal(x_i; \mu_j, \Sigma_j)$$
 
         The result is a local maximum of $\ell$, reached to within 0.0001; no method can promise
         the highest one. Components come in order of their means' first coordinate. If every start
@@ -128,7 +120,7 @@ class GaussianMixture(Density):
     def responsibilities(self, x: ArrayLike) -> Floats:
         r"""Return the chance that each component produced each point: a column for each component.
 
-        $$r_j(x) = \frac{\pi_j\, \Normal(x; \mu_j, \Sigma_j)}{f(x)}$$
+        $$r_j(x) = \frac{w_j\, \Normal(x; \mu_j, \Sigma_j)}{f(x)}$$
 
         Examples:
             >>> mixture = GaussianMixture([0.75, 0.25], [Gaussian(0, 1), Gaussian(4, 1)])
@@ -136,19 +128,12 @@ class GaussianMixture(Density):
             array([0.75, 0.25])
         """
         columns, shape = as_points(x, self.dimension)
-        shares, log_densities = self._expect(columns)
-        # This far out, rounding swamps any close contest between components.
-        if not (shares[:, log_densities < -1e12].max(axis=0) == 1).all():
-            raise ValueError(
-                "a point is too far from every component to tell which is likelier; "
-                "remove it, or check its units"
-            )
-        return shares.T.reshape(*shape, len(self.weights))
+        return self._responsibilities(columns).T.reshape(*shape, len(self.weights))
 
-    def cdf(self, x: ArrayLike) -> FloatOrArray:
+    def cdf(self, x: ArrayLike) -> Numbers:
         r"""Return the probability of a value no greater than $x$, in one dimension.
 
-        $$F(x) = \sum_{j=1}^K \pi_j F_j(x)$$
+        $$F(x) = \sum_{j=1}^K w_j F_j(x)$$
 
         Examples:
             >>> GaussianMixture([0.5, 0.5], [Gaussian(0, 1), Gaussian(40, 1)]).cdf(0)
@@ -161,7 +146,7 @@ class GaussianMixture(Density):
     def sample(self, n: int, rng: Seed = None) -> Floats:
         r"""Draw $n$ independent observations.
 
-        $$P(z = j) = \pi_j, \qquad x \mid z \sim \Normal(\mu_z, \Sigma_z)$$
+        $$P(z = j) = w_j, \qquad x \mid z \sim \Normal(\mu_z, \Sigma_z)$$
 
         Examples:
             >>> mixture = GaussianMixture([0.5, 0.5], [Gaussian(0, 1), Gaussian(40, 1)])
@@ -198,11 +183,22 @@ class GaussianMixture(Density):
             >>> GaussianMixture([0.5, 0.5], [Gaussian([0, 1], 1), Gaussian([4, 5], 1)]).marginal(1)
             GaussianMixture(weights=[0.5, 0.5], means=[1, 5])
         """
+        columns = reusable(columns)
         return GaussianMixture(self.weights, [part.marginal(columns) for part in self.components])
 
     def _expect(self, columns: Floats) -> tuple[Floats, Floats]:
         stacked = map(np.array, zip(*(part._whitening for part in self.components), strict=True))
         return expect(columns, self.weights, columns_of(self.means).T, Whitening(*stacked))
+
+    def _responsibilities(self, columns: Floats) -> Floats:
+        shares, log_densities = self._expect(columns)
+        # This far out, rounding swamps any close contest between components.
+        if not (shares[:, log_densities < -1e12].max(axis=0) == 1).all():
+            raise ValueError(
+                "a point is too far from every component to tell which is likelier; "
+                "remove it, or check its units"
+            )
+        return shares
 
     def _log_densities(self, columns: Floats) -> Floats:
         logs = np.empty(columns.shape[1])

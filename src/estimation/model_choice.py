@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from estimation._inputs import Seed, as_array, as_count, as_probability
+from estimation._inputs import Seed, as_array, as_count, as_probability, reusable
 from estimation._normal import check_covariance_type
 
 
+@runtime_checkable
 class Model(Protocol):
     """Any fitted model, discrete or continuous."""
 
@@ -53,6 +54,12 @@ def bic(model: Model, X: Any, *more: Any) -> float:
         >>> round(bic(Gaussian.fit(x), x), 2)
         37.95
     """
+    if not isinstance(model, Model):
+        raise ValueError(
+            f"model must have a log_likelihood and n_parameters, and a {type(model).__name__} does "
+            "not; pass a fitted model first, and then the data"
+        )
+    X = reusable(X)
     log_likelihood = model.log_likelihood(X, *more)
     return model.n_parameters * math.log(len(np.atleast_1d(X))) - 2 * log_likelihood
 

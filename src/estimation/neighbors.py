@@ -1,4 +1,4 @@
-"""The nearest-neighbour density estimate: how far must a ball grow to hold k observations?"""
+"""The nearest-neighbour density estimate: how far must a ball grow to hold q observations?"""
 
 import math
 from dataclasses import dataclass
@@ -9,34 +9,26 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, as_count
-from estimation._rows import (
-    EPSILON,
-    FloatOrArray,
-    as_data,
-    as_points,
-    brief,
-    frozen,
-    shaped,
-    unit_of,
-)
+from estimation._inputs import Floats, Numbers, as_count
+from estimation._rows import EPSILON, as_data, as_points, shaped, unit_of
+from estimation._value import brief
 from estimation.density import Density
 from estimation.ellipses import log_ball_volume
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NeighborDensity(Density):
-    r"""The share of the data in the smallest ball round $x$ that holds $k$ of them, per volume.
+    r"""The share of the data in the smallest ball round $x$ that holds $q$ of them, per volume.
 
-    $$\hat f(x) = \frac{k}{n V(x)}$$
+    $$\hat f(x) = \frac{q}{n V(x)}$$
 
     Its integral is infinite, so it has no `cdf` or `sample`, and its likelihood cannot fairly be
     compared with a true density's. The ball is round, so `standardize` columns whose units differ.
-    Where $k$ observations tie with $x$, the ball has no volume and a `ValueError` says so.
+    Where $q$ observations tie with $x$, the ball has no volume and a `ValueError` says so.
 
     Attributes:
         data: The observations.
-        k: The number of neighbours.
+        k: The number $q$ of neighbours, under the name that most programs give it.
 
     Examples:
         >>> round(NeighborDensity.fit([1, 2, 4, 8], k=2).pdf(3), 6)
@@ -47,7 +39,7 @@ class NeighborDensity(Density):
     k: int
 
     def __post_init__(self) -> None:
-        self._store(data=frozen(as_data(self.data, "X")), k=as_count(self.k, "k", minimum=1))
+        self._store(data=as_data(self.data, "X"), k=as_count(self.k, "k", minimum=1))
         if self.k > len(self.data):
             raise ValueError(
                 f"k must be at most the number of rows, {len(self.data)}, got {self.k}"
@@ -57,7 +49,7 @@ class NeighborDensity(Density):
     def fit(cls, X: ArrayLike, k: int = 10) -> Self:
         r"""Remember the data. More neighbours give a smoother estimate.
 
-        $$1 \le k \le n$$
+        $$1 \le q \le n$$
 
         Examples:
             >>> NeighborDensity.fit([1, 2, 4, 8], k=2)
@@ -85,10 +77,10 @@ class NeighborDensity(Density):
         """
         return self.data.size
 
-    def radius(self, x: ArrayLike) -> FloatOrArray:
-        r"""Return the distance from $x$ to its $k$th nearest observation, $x_{(k)}$.
+    def radius(self, x: ArrayLike) -> Numbers:
+        r"""Return the distance from $x$ to its $q$th nearest observation, $x_{(q)}$.
 
-        $$r(x) = \lVert x - x_{(k)} \rVert$$
+        $$r(x) = \lVert x - x_{(q)} \rVert$$
 
         Examples:
             >>> NeighborDensity.fit([1, 1, 2, 4], k=2).radius([1, 2, 5])

@@ -14,14 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estimation._inputs import Floats, Integers
-from estimation._rows import ArrayValue, frozen
+from estimation._value import Value, frozen
 
 TABLE = Path(__file__).with_name("penguins.csv")
 MEASUREMENTS = ("bill_length", "bill_depth", "flipper_length", "body_mass")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Penguins(ArrayValue):
+class Penguins(Value):
     """A table with a read-only array for each column, as `penguins` returns it.
 
     Attributes:

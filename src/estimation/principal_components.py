@@ -5,22 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, as_count
-from estimation._rows import (
-    ArrayValue,
-    FloatOrArray,
-    as_data,
-    as_points,
-    brief,
-    columns_of,
-    frozen,
-    shaped,
-)
+from estimation._inputs import Floats, Numbers, as_count
+from estimation._rows import as_data, as_points, columns_of, shaped
+from estimation._value import Value, brief, frozen
 from estimation.covariance import mean_and_covariance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PrincipalComponents(ArrayValue):
+class PrincipalComponents(Value):
     r"""The eigenvalues and eigenvectors of the data's covariance, as `pca` returns them.
 
     $$\hat\Sigma u_j = \lambda_j u_j$$
@@ -94,7 +86,7 @@ def pca(X: ArrayLike) -> PrincipalComponents:
     return PrincipalComponents(frozen(mean), frozen(variances), frozen(directions))
 
 
-def projected_variance(X: ArrayLike, direction: ArrayLike) -> FloatOrArray:
+def projected_variance(X: ArrayLike, direction: ArrayLike) -> Numbers:
     r"""Return the variance of the data's shadow on a direction, or on each of several rows.
 
     $$\frac{u\T \hat\Sigma u}{u\T u}$$

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, Seed, as_count, as_floats, as_level
+from estimation._inputs import Floats, Seed, as_count, as_floats, as_level, require_function
 from estimation._rows import blocks
 
 _TAKE_AN_AXIS = (np.mean, np.median, np.std, np.var, np.min, np.max, np.sum)
@@ -19,12 +19,14 @@ def bootstrap(
 
     $$\hat\theta^* = \operatorname{statistic}(x_{i_1}, \dots, x_{i_n})$$
 
-    Each index is drawn uniformly, with replacement. A table is resampled by whole rows.
+    Each index is drawn uniformly, with replacement. A table is resampled by whole rows, and the
+    statistic gets each resample as a NumPy array.
 
     Examples:
         >>> bootstrap([1, 0, 1, 1], np.mean, resamples=5, rng=0)
         array([0.75, 0.75, 1.  , 1.  , 1.  ])
     """
+    require_function(statistic, "statistic", "np.median")
     x, resamples = as_floats(x, "x"), as_count(resamples, "resamples", minimum=1)
     if x.ndim == 0 or len(x) < 2 or x.size == 0:
         raise ValueError(f"x needs at least two observations to resample, got shape {x.shape}")

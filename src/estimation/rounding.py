@@ -3,16 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, Seed, as_floats
+from estimation._inputs import Floats, Integers, Seed, as_floats
 from estimation._rows import EPSILON, as_data
 
 
 def spread_rounded(X: ArrayLike, step: ArrayLike, rng: Seed = None) -> Floats:
     r"""Break ties by moving each value to a random place among those that round to it.
 
-    $$x_i + u_i, \qquad u_i \sim \operatorname{Uniform}(-s/2,\ s/2)$$
+    $$x_i + u_i, \qquad u_i \sim \operatorname{Uniform}(-\delta/2,\ \delta/2)$$
 
-    The step $s$ is what the data were rounded to: one for all columns, or one for each.
+    The step $\delta$ is what the data were rounded to: one for all columns, or one for each.
 
     Examples:
         >>> spread_rounded([190, 190, 195], step=1, rng=0).round(2)
@@ -33,3 +33,13 @@ def rounding_step(ordered: Floats) -> float:
     multiples = gaps / gaps.min()
     whole = multiples.round()
     return float(gaps.sum() / whole.sum()) if np.abs(multiples - whole).max() < 0.01 else 0.0
+
+
+def tie_groups(columns: Floats) -> Integers:
+    """Number the observations, giving one number to those that differ only as 0.1 + 0.2 and 0.3."""
+    groups = np.zeros(columns.shape[1], dtype=np.int64)
+    for column in columns:
+        values, positions = np.unique(column, return_inverse=True)
+        ranks = np.cumsum(np.diff(values, prepend=values[0]) > 2 * EPSILON * np.abs(values))
+        groups = np.unique(groups * len(values) + ranks[positions], return_inverse=True)[1]
+    return groups

@@ -6,12 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, as_count, as_floats, as_positive, as_probabilities
-from estimation._numerics import LONGEST_SUM, Numbers, every_count, log_binomial, plain
+from estimation._inputs import (
+    Floats,
+    Numbers,
+    as_count,
+    as_floats,
+    as_positive,
+    as_probabilities,
+    require_function,
+)
+from estimation._numerics import LONGEST_SUM, every_count, log_binomial, plain
+from estimation._value import Value
 
 
-@dataclass(frozen=True, eq=False)
-class SamplingDistribution:
+@dataclass(frozen=True, eq=False, repr=False)
+class SamplingDistribution(Value):
     r"""The distribution of an estimate $\hat p$ over repeats of an experiment of $n$ tosses.
 
     $$\E[g(\hat p)] = \sum_{h=0}^n g(\hat p_h)\,P(H = h)$$
@@ -37,8 +46,7 @@ class SamplingDistribution:
     truth: Numbers
 
     def __post_init__(self) -> None:
-        for array in (self.estimates, self.probabilities, np.asarray(self.truth)):
-            array.flags.writeable = False
+        self._store(estimates=self.estimates, probabilities=self.probabilities, truth=self.truth)
 
     def __repr__(self) -> str:
         if np.ndim(self.truth):
@@ -121,10 +129,11 @@ def sampling_distribution(
     if estimator is None:
         estimates = heads / n
     else:
+        require_function(estimator, "estimator", "lambda h, n: h / n")
         estimates = as_floats([estimator(h, n) for h in range(n + 1)], "the estimator's output")
         if estimates.ndim != 1:
             raise ValueError("the estimator must return one number for each head count")
     bias = p[..., np.newaxis]
     probabilities = np.exp(log_binomial(heads, n - heads, bias, 1 - bias))
     probabilities /= probabilities.sum(axis=-1, keepdims=True)
-    return SamplingDistribution(estimates, probabilities, plain(p.copy()))
+    return SamplingDistribution(estimates, probabilities, plain(p))

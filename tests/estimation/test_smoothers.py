@@ -56,7 +56,9 @@ def test_leave_one_out_against_refitting(keep_ties):
     x, expected = FLIPPERS[:40], 0
     for i, value in enumerate(x):
         rest = np.delete(x, i) if keep_ties else x[x != value]
-        expected += np.log(stats.norm.pdf(value, rest, 2).mean())
+        # Over the whole millimetres at which it is still allowed to predict, a bump adds up to 1.
+        area = sum(stats.norm.pdf([gap for gap in range(-30, 31) if gap or keep_ties], 0, 2))
+        expected += np.log(stats.norm.pdf(value, rest, 2).mean() / area)
     assert leave_one_out_log_likelihood(x, 2, keep_ties) == pytest.approx(expected)
 
 
@@ -71,6 +73,28 @@ def test_rounded_data_get_a_smooth_estimate_unless_the_comb_is_asked_for():
     assert leave_one_out_bandwidth(FLIPPERS, keep_ties=True) == pytest.approx(0.2, abs=0.05)
     heights = KernelDensity.fit(FLIPPERS, "leave-one-out").pdf(np.linspace(170, 235, 500))
     assert np.count_nonzero(np.diff(np.sign(np.diff(heights))) < 0) == 2
+
+
+@pytest.mark.parametrize("step", [0.05, 0.15])
+def test_rounding_hardly_moves_the_bandwidth(step):
+    samples = np.random.default_rng(0).normal(size=(5, 300)) + 4 * (np.arange(300) % 2)
+    ratios = [
+        leave_one_out_bandwidth((x / step).round() * step) / leave_one_out_bandwidth(x)
+        for x in samples
+    ]
+    assert np.median(ratios) == pytest.approx(1, abs=0.2)
+
+
+def test_a_coarse_column_gets_no_comb_and_does_not_blur_the_others():
+    rng = np.random.default_rng(0)
+    fine, coarse = leave_one_out_bandwidth(np.c_[rng.normal(size=200), rng.integers(3, size=200)])
+    assert coarse == 1
+    assert fine < 0.7
+
+
+def test_repeated_rows_of_rounded_data_do_not_narrow_the_bandwidth():
+    twice = leave_one_out_bandwidth(np.tile(FLIPPERS, 2))
+    assert twice == pytest.approx(leave_one_out_bandwidth(FLIPPERS), rel=1e-4)
 
 
 def test_duplicates_do_not_narrow_the_bandwidth_even_if_rounding_parts_them():
