@@ -121,7 +121,7 @@ def hundred_intervals() -> Figure:
         ),
         method=Choice("method", _METHODS),
         p=Slider("true p", steps(0.05, 0.95, 0.05), start=0.5, colour="truth"),
-        n=Slider("tosses n", [12, 20, 30, 50, 100], start=50),
+        n=Slider("tosses n", [12, 20, 50, 100], start=50),
         seed=Draw("Another hundred", 3),
     )
 
