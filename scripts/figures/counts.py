@@ -82,8 +82,8 @@ def sequence_or_count() -> Figure:
             Bars(
                 np.arange(n + 1), each / top, colour="data" if kind == "sequence" else "likelihood"
             ),
-            Label(float(np.clip(tallest.mean(), 1.5, 18.5)), 1, words, side="above"),
-            Readout(f"likeliest {kind}", _heads(tallest, n)),
+            Label(float(tallest.mean()), 1, words, side="above"),
+            Readout(f"most probable {kind}", _heads(tallest, n)),
         ]
 
     def one_order(n: int, p: float) -> Marks:
@@ -93,9 +93,9 @@ def sequence_or_count() -> Figure:
         return bars("count", n, p)
 
     def beyond(n: int) -> Marks:
-        return Band(x=(n + 0.6, 20.6), colour="grey") if n < 20 else None
+        return Band(x=(n + 0.6, 17.2), colour="grey", opacity=0.5)
 
-    heads = Axis("number of heads, h", -0.6, 20.6, ticks=range(0, 21, 4))
+    heads = Axis("number of heads, h", -1.2, 17.2, ticks=range(0, 17, 4))
     height = Axis("probability", 0, 1.25, ticks=[0])
     return Figure(
         [
@@ -104,8 +104,8 @@ def sequence_or_count() -> Figure:
             ),
             Panel(beyond, any_order, x=heads, y=height, title="h heads, in any order", height=200),
         ],
-        n=Slider("tosses, n", range(1, 21), start=12),
-        p=Slider("p", steps(0.05, 0.95, 0.05), start=0.75),
+        n=Slider("tosses, n", range(1, 17), start=12),
+        p=Slider("p", steps(0.05, 0.95, 0.05), start=0.5, printed=0.75),
     )
 
 
@@ -139,7 +139,9 @@ def triangle_of_dice() -> Figure:
     """Three-faced dice drawn from a Dirichlet belief, which rolls draw together."""
     corners = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
     outline = corners[[0, 1, 2, 0]]
-    rolls = Categorical([0.6, 0.3, 0.1]).sample(100, rng=3)
+    loaded = Categorical([0.6, 0.3, 0.1])
+    rolls = loaded.sample(300, rng=1)
+    truth = loaded.probabilities @ corners
 
     def cloud(alpha: float, n: int) -> Marks:
         counts = count_labels(rolls[:n], range(3)) if n else (0, 0, 0)
@@ -149,13 +151,19 @@ def triangle_of_dice() -> Figure:
         return [
             Points(x, y, size=2, opacity=0.6, colour="posterior" if n else "prior"),
             Readout("counts", ", ".join(map(str, counts)), colour="data"),
-            Readout("belief", f"Dirichlet({name})", colour="posterior" if n else "prior"),
+            Readout("counts plus α", name, colour="posterior" if n else "prior"),
         ]
+
+    def source(n: int) -> Marks:
+        if not n:
+            return Points(*corners.mean(axis=0), shape="plus", size=6, label="fair")
+        return Points(*truth, shape="cross", size=6, colour="truth", label="true die")
 
     return Figure(
         Panel(
             Line(outline[:, 0], outline[:, 1], colour="grey", thickness=1),
             cloud,
+            source,
             Label(0.04, -0.01, "always 1", side="below"),
             Label(0.96, -0.01, "always 2", side="below"),
             Label(0.5, corners[2, 1], "always 3", side="above"),
@@ -164,17 +172,17 @@ def triangle_of_dice() -> Figure:
             equal=True,
             height=290,
         ),
-        alpha=Slider("each α", [0.2, 0.5, 1, 2, 5, 20], start=1, colour="prior"),
-        n=Slider("rolls, n", [0, 1, 2, 3, 5, 10, 20, 50, 100], start=0, colour="data"),
+        alpha=Slider("each α", [0.2, 0.5, 1, 2, 3, 5, 10, 20], start=1, colour="prior"),
+        n=Slider("rolls, n", [0, 1, 2, 3, 5, 10, 20, 50, 100, 300], start=0, colour="data"),
     )
 
 
 def smoothed_die() -> Figure:
     """Roll a loaded die, and compare counting with smoothing."""
     faces = np.arange(1, 7)
-    loaded = Categorical([0.1, 0.15, 0.25, 0.05, 0.15, 0.3], faces)
+    loaded = Categorical([0.1, 0.1, 0.35, 0.05, 0.1, 0.3], faces)
     amounts = [5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 60, 100, 200, 500]
-    runs = [loaded.sample(amounts[-1], rng=run) for run in range(8)]
+    runs = [loaded.sample(amounts[-1], rng=run) for run in range(6)]
     fresh = loaded.sample(1000, rng=len(runs))
 
     def estimate(die: Categorical, name: str, colour: Colour, shift: float) -> Marks:
@@ -189,7 +197,7 @@ def smoothed_die() -> Figure:
         unseen = faces[np.array(die.probabilities) == 0]
         return [
             estimate(die, "ML", "estimate", -0.19),
-            [Label(face - 0.19, 0, "0", side="above", colour="miss") for face in unseen],
+            Points(unseen - 0.19, 0.015, shape="cross", colour="miss"),
         ]
 
     @cache
@@ -205,13 +213,14 @@ def smoothed_die() -> Figure:
         Panel(
             counted,
             smoothed,
-            Segments(faces - 0.45, truth, faces + 0.45, truth, colour="truth", legend="truth"),
+            Segments(faces - 0.38, truth, faces + 0.38, truth, colour="truth", legend="truth"),
+            Readout("true die", number(loaded.log_likelihood(fresh), 0)),
             x=Axis("face", 0.4, 6.6, ticks=range(1, 7)),
             y=Axis("chance", 0, 0.65, ticks=[0, 0.2, 0.4, 0.6]),
             height=250,
         ),
         n=Slider("rolls, n", amounts, start=10, colour="data"),
-        alpha=Slider("α", [0.1, 0.5, 1, 2, 5, 20], start=1, colour="posterior"),
+        alpha=Slider("α", [0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20], start=1, colour="posterior"),
         run=Draw("Roll afresh", len(runs)),
     )
 

@@ -1,9 +1,10 @@
 """Figures for "Three point estimates"."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from estimation import Beta, Binomial, coin_log_likelihood, coin_relative_likelihood
-from scripts.figures.priors import BIAS_AXIS, BIASES, POSTERIOR, PRIOR
+from estimation import Beta, Binomial, coin_log_likelihood
+from scripts.figures.priors import BIAS_AXIS, BIASES, POSTERIOR
 from textbook.figures import (
     Area,
     Axis,
@@ -34,17 +35,19 @@ def balance_the_posterior() -> Figure:
         return [
             Area(BIASES, plank + density, base=plank, colour="posterior"),
             Line(BIASES, plank, colour="grey"),
+            Segments(POSTERIOR.mode, -0.9, POSTERIOR.mode, top, colour="grey", dash="dotted"),
             Points(POSTERIOR.mode, top, shape="diamond", colour="posterior", label="peak"),
             Points(pivot, -0.2, shape="triangle", size=8),
-            Readout("the posterior", verdict, colour="posterior"),
+            Readout("the card", verdict, colour="posterior"),
+            Readout("weight left of the pivot", f"{POSTERIOR.cdf(pivot):.0%}"),
         ]
 
     return Figure(
         Panel(seesaw, x=BIAS_AXIS, y=(-0.9, 4.3), height=250),
         pivot=Slider(
             "pivot",
-            sorted([*steps(0.4, 0.9, 0.0125), POSTERIOR.mode]),
-            start=0.5,
+            sorted([*steps(0.5, 0.85, 0.0125), POSTERIOR.mode]),
+            start=0.55,
             text=lambda pivot: number(pivot, 4),
         ),
     )
@@ -82,54 +85,55 @@ def awkward_modes() -> Figure:
 
 
 def penalised_peak() -> Figure:
-    """After three heads, the log prior pulls the peak in from the edge."""
+    """After three heads, the prior's penalty pulls the peak in from the edge."""
     heads, inside = 3, BIASES[1:-1]
-    fit, prior = coin_log_likelihood(inside, heads, 0), PRIOR.logpdf(inside)
-    peak = PRIOR.update(heads).mode
-    top = coin_log_likelihood(peak, heads, 0) + PRIOR.logpdf(peak)
+    fit = coin_log_likelihood(inside, heads, 0)
+
+    def penalised(alpha: float) -> Marks:
+        prior = Beta(alpha, alpha)
+        peak = prior.update(heads).mode
+        # Measured from a fair coin's, the penalty is never negative. A constant moves no peak.
+        charge = prior.logpdf(0.5) - prior.logpdf(inside)
+        top = coin_log_likelihood(peak, heads, 0) - (prior.logpdf(0.5) - prior.logpdf(peak))
+        return [
+            Area(inside, fit, base=fit - charge, colour="prior", thickness=0, legend="penalty"),
+            Line(inside, fit - charge, colour="posterior", legend="ℓ(p) − penalty"),
+            Points(peak, top, colour="posterior", shape="diamond", label="MAP", side="below"),
+            Readout("MAP", peak, digits=3, colour="posterior"),
+        ]
+
     return Figure(
         Panel(
-            Line(inside, prior, colour="prior", dash="dotted", label="log prior", label_at=0.3),
-            Line(
-                inside,
-                fit,
-                colour="likelihood",
-                label="ℓ(p)",
-                label_at=0.4,
-                side="below right",
-            ),
-            Line(
-                inside,
-                fit + prior,
-                colour="posterior",
-                label="sum",
-                label_at=0.5,
-                side="above left",
-            ),
-            Points(peak, top, colour="posterior", shape="diamond", label="MAP", side="below"),
+            Line(inside, fit, colour="likelihood", legend="ℓ(p)"),
             Points(1, coin_log_likelihood(1, heads, 0), colour="estimate", label="ML"),
+            penalised,
             x=BIAS_AXIS,
-            y=Axis("logarithm", -4, 1, ticks=[-4, -2, 0]),
+            y=Axis("logarithm", -5, 0.7, ticks=[-4, -2, 0]),
             height=240,
-        )
+        ),
+        alpha=Slider(
+            "prior α = β", [*steps(1, 3, 0.1), *steps(3.5, 10, 0.5)], start=2, colour="prior"
+        ),
     )
 
 
 def three_estimates() -> Figure:
     """Maximum likelihood, MAP and the mean under the posterior, as prior and data compete."""
-    grid = np.linspace(0, 1, 251)
 
-    def scaled(belief: Beta) -> np.ndarray:
-        density = np.asarray(belief.pdf(grid))
-        return np.asarray(density / density.max())
+    def outline(belief: Beta) -> tuple[np.ndarray, np.ndarray]:
+        """The density scaled to height 1, on a grid that is fine wherever the belief lies."""
+        grid = np.r_[0, np.linspace(*belief.interval(0.99999), 70), 1]
+        return grid, np.asarray(belief.pdf(grid)) / np.max(belief.pdf(grid))
 
     def before(strength: int) -> Marks:
         prior = Beta(strength / 2, strength / 2)
-        return Line(grid, scaled(prior), colour="prior", dash="dotted", legend="prior")
+        return Line(*outline(prior), colour="prior", dash="dotted", legend="prior")
 
     def data(n: int, share: float) -> Marks:
         heads = round(share * n)
-        curve, ml = coin_relative_likelihood(grid, heads, n - heads), Binomial.fit(heads, n).p
+        # The likelihood has the shape of a flat prior's posterior.
+        grid, curve = outline(Beta(1, 1).update(heads, n - heads))
+        ml = Binomial.fit(heads, n).p
         return [
             Line(grid, curve, colour="likelihood", thickness=1.5, legend="likelihood"),
             Segments(ml, -0.48, ml, 1, colour="estimate", thickness=1),
@@ -140,7 +144,7 @@ def three_estimates() -> Figure:
     def after(strength: int, n: int, share: float) -> Marks:
         heads = round(share * n)
         posterior = Beta(strength / 2, strength / 2).update(heads, n - heads)
-        curve, mode, mean = scaled(posterior), posterior.mode, posterior.mean
+        (grid, curve), mode, mean = outline(posterior), posterior.mode, posterior.mean
         return [
             Area(grid, curve, colour="posterior", legend="posterior"),
             Segments(mean, -0.14, mean, np.interp(mean, grid, curve), thickness=1),
@@ -158,7 +162,7 @@ def three_estimates() -> Figure:
         ),
         n=Slider(
             "real tosses",
-            [4, 8, 12, 16, 24, 32, 48, 64, 100, 160, 240, 400, 1000],
+            [4, 8, 12, 16, 24, 32, 48, 64, 100, 160, 240, 400, 1000, 2000, 4000, 10_000],
             start=12,
             colour="likelihood",
         ),
@@ -174,10 +178,29 @@ def two_rulers() -> Figure:
     odds_peak, map_odds = odds[on_odds.argmax()], POSTERIOR.mode / (1 - POSTERIOR.mode)
     p_peak = odds_peak / (1 + odds_peak)
     first, second = f"p = {number(POSTERIOR.mode, 3)}", f"p = {number(p_peak, 3)}"
+    edges = np.r_[0, cuts, 1]
+    odds_edges = np.r_[0, odds_cuts, odds[-1]]
+
+    def slice_of_chances(part: int) -> Marks:
+        grid = np.linspace(edges[part - 1], edges[part], 30)
+        return [
+            _picked_out(grid, POSTERIOR.pdf(grid)),
+            Readout("its chances", f"{grid[0]:.2f} to {grid[-1]:.2f}", colour="data"),
+        ]
+
+    def slice_of_odds(part: int) -> Marks:
+        grid = np.linspace(odds_edges[part - 1], odds_edges[part], 30)
+        end = f"{grid[-1]:.2f}" if part <= len(cuts) else "∞"
+        return [
+            _picked_out(grid, POSTERIOR.odds_pdf(grid)),
+            Readout("its odds", f"{grid[0]:.2f} to {end}", colour="data"),
+        ]
+
     return Figure(
         [
             Panel(
                 Area(BIASES, POSTERIOR.pdf(BIASES), colour="posterior"),
+                slice_of_chances,
                 Segments(cuts, 0, cuts, POSTERIOR.pdf(cuts), colour="posterior", thickness=0.7),
                 Points(
                     POSTERIOR.mode,
@@ -193,6 +216,7 @@ def two_rulers() -> Figure:
             ),
             Panel(
                 Area(odds, on_odds, colour="posterior"),
+                slice_of_odds,
                 Segments(
                     odds_cuts,
                     0,
@@ -214,5 +238,11 @@ def two_rulers() -> Figure:
                 y=Axis("density", 0, 0.46, ticks=[0, 0.2, 0.4]),
                 height=200,
             ),
-        ]
+        ],
+        part=Slider("slice", range(1, 11), start=9, colour="data"),
     )
+
+
+def _picked_out(grid: np.ndarray, density: ArrayLike) -> Marks:
+    """A slice of a density, shaded and outlined down both its sides."""
+    return Area(np.r_[grid[0], grid, grid[-1]], np.r_[0, density, 0], colour="data", thickness=2.5)

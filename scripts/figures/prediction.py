@@ -4,14 +4,13 @@ from typing import Literal
 
 import numpy as np
 
-from estimation import Beta, BetaBinomial, Binomial, count_tosses, twelve_tosses
+from estimation import Beta, BetaBinomial, Binomial, coin_likelihood, count_tosses, twelve_tosses
 from scripts.figures.priors import BIAS_AXIS, BIASES, POSTERIOR, PRIOR
 from textbook.figures import (
     Area,
     Arrow,
     Axis,
     Bars,
-    Colour,
     Figure,
     Label,
     Line,
@@ -51,6 +50,7 @@ def committee_of_coins() -> Figure:
     """Average the forecasts of more and more coins, spread evenly through the posterior."""
     tosses = 30
     heads = np.arange(tosses + 1)
+    full = POSTERIOR.predictive(tosses)
 
     def coins(size: int) -> np.ndarray:
         return np.asarray(POSTERIOR.quantile((np.arange(size) + 0.5) / size))
@@ -65,16 +65,18 @@ def committee_of_coins() -> Figure:
         gaps = np.pad(each, [(0, 0), (0, 1)], constant_values=np.nan)
         places = np.tile(np.arange(tosses + 2), size)
         return [
-            Bars(heads, each.mean(axis=0), colour="posterior", legend="their average"),
             Line(
                 places,
                 gaps.ravel(),
                 colour="estimate",
                 thickness=1,
-                opacity=0.5,
+                opacity=0.9 / size**0.4,
                 legend="each coin",
             ),
-            Readout("chance of 15 heads or fewer", f"{each.mean(axis=0)[:16].sum():.1%}"),
+            Bars(heads, each.mean(axis=0), colour="posterior", legend="average"),
+            Points(heads, full.pmf(heads), size=2.5, legend="integral"),
+            Readout("15 heads or fewer", f"{each.mean(axis=0)[:16].sum():.1%}", colour="posterior"),
+            Readout("by the integral", f"{full.cdf(15):.1%}"),
         ]
 
     return Figure(
@@ -89,10 +91,10 @@ def committee_of_coins() -> Figure:
         Panel(
             forecasts,
             x=Axis(f"heads in the next {tosses} tosses", -0.5, tosses + 0.5, ticks=heads[::5]),
-            y=Axis("probability", 0, 0.26, ticks=[0, 0.1, 0.2]),
+            y=Axis("chance", 0, 0.24, ticks=[0, 0.1, 0.2]),
             height=210,
         ),
-        size=Step("Coins", [1, 2, 3, 5, 10, 20], printed=5),
+        size=Step("Coins", [1, 2, 3, 4, 5, 7, 10, 15, 20], printed=5),
     )  # fmt: skip
 
 
@@ -120,6 +122,35 @@ def learning_tree() -> Figure:
     return Figure(Panel(branches(POSTERIOR, 0.5, 0.92, 0.25, ""), height=250))
 
 
+def bend_in_the_forecast() -> Figure:
+    """The average of two coins' forecasts of a run, against the forecast of their average."""
+    coins, grid = np.array([0.5, 0.9]), np.linspace(0, 1, 101)
+    middle = coins.mean()
+
+    def forecasts(s: int) -> Marks:
+        each = np.asarray(coin_likelihood(coins, s, 0))
+        average, plug_in = each.mean(), coin_likelihood(middle, s, 0)
+        return [
+            Line(grid, coin_likelihood(grid, s, 0), colour="grey"),
+            Line(coins, each, colour="posterior", dash="dashed"),
+            Points(coins, each, size=4),
+            Points(middle, average, colour="posterior", shape="diamond", size=7, legend="average"),
+            Points(middle, plug_in, colour="estimate", size=4, legend="plug-in"),
+            Readout("average forecast", average, digits=3, colour="posterior"),
+            Readout("plug-in", plug_in, digits=3, colour="estimate"),
+        ]
+
+    return Figure(
+        Panel(
+            forecasts,
+            x=Axis("chance of heads, p", 0.4, 1, ticks=[0.5, 0.7, 0.9]),
+            y=Axis("chance of the run", 0, 1, ticks=[0, 0.5, 1]),
+            height=250,
+        ),
+        s=Slider("heads in the run", range(1, 11), start=4),
+    )
+
+
 def plug_in_or_average() -> Figure:
     """The plug-in forecast against the full one, by the amount of data and of future."""
     heads, tails = count_tosses(twelve_tosses())
@@ -135,20 +166,27 @@ def plug_in_or_average() -> Figure:
         return [
             Bars(places, bars, width=0.85 * width, colour="posterior", legend="full prediction"),
             Line(places, dots, colour="estimate", thickness=1),
-            Points(places, dots, colour="estimate", size=3 if s > 20 else 5, legend="plug-in"),
-            _summary("full", full, "posterior"),
-            _summary("plug-in", plug_in, "estimate"),
+            Points(places, dots, colour="estimate", size=2.5 if s > 20 else 5, legend="plug-in"),
+            # The scale of counts changes with s, so it is drawn here and not as an axis.
+            [Label(places[k], 0, str(k), side="below") for k in y[:: max(1, s // 5)]],
+            Readout("95% interval, full Bayes", _interval(full), colour="posterior"),
+            Readout("95% interval, plug-in", _interval(plug_in), colour="estimate"),
+            Readout("all heads, by full Bayes", _all_heads(full), colour="posterior"),
+            Readout("all heads, by plug-in", _all_heads(plug_in), colour="estimate"),
         ]
 
     return Figure(
         Panel(
+            Line([0, 1], 0, colour="grey", thickness=1),
             forecasts,
-            x=Axis("heads among the future tosses", 0, 1, ticks={0: "none", 0.5: "half", 1: "all"}),
-            y=Axis("probability", 0, 1.1, ticks=[]),
-            height=230,
+            Label(0.5, -0.2, "heads among the future tosses, y", colour="grey"),
+            x=(-0.03, 1.03),
+            y=(-0.26, 1.05),
+            title="Probability",
+            height=280,
         ),
         n=Slider("tosses seen, n", amounts, start=12, colour="data"),
-        s=Slider("tosses ahead, s", [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 75, 100], start=50),
+        s=Slider("tosses ahead, s", [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 75, 100], start=100),
     )
 
 
@@ -171,11 +209,11 @@ def forecast_floor() -> Figure:
     )  # fmt: skip
 
 
-def _summary(name: str, forecast: Binomial | BetaBinomial, colour: Colour) -> Marks:
+def _interval(forecast: Binomial | BetaBinomial) -> str:
     low, high = forecast.interval(0.95)
+    return f"{low} to {high}"
+
+
+def _all_heads(forecast: Binomial | BetaBinomial) -> str:
     run = float(forecast.pmf(forecast.n))
-    chance = number(run, 3) if run >= 0.001 else scientific(run, 1)
-    return [
-        Readout(f"{name}: 95% interval", f"{low} to {high}", colour=colour),
-        Readout(f"{name}: all heads", chance, colour=colour),
-    ]
+    return number(run, 3) if run >= 0.001 else scientific(run, 1)

@@ -76,5 +76,6 @@ _FUTURE: Symbols = {
     "P_y_given_D": lambda y, full: full.pmf(y),
     "P_y_given_p": lambda y, s, p: Binomial(s, p).pmf(y),
     "P_HH_given_D_rule": lambda posterior: posterior.evidence(heads=2, tails=0),
+    "P_ten_heads_given_D_rule": lambda posterior: posterior.evidence(heads=10, tails=0),
     "P_HT_given_D_rule": lambda posterior: posterior.evidence(heads=1, tails=1),
 }
