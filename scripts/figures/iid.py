@@ -38,12 +38,16 @@ _BOXES = {
 def spot_the_fair_coin() -> Figure:
     """A batch from each box, all with the same count, so that only the order tells them apart."""
 
-    def evenly_split(box: Box) -> Coins:
-        batches = (box.sample(_BATCH, rng=seed) for seed in count())
+    def evenly_split(box: Box, first_seed: int) -> Coins:
+        batches = (box.sample(_BATCH, rng=seed) for seed in count(first_seed))
         return Coins(next(batch for batch in batches if batch.sum() == _BATCH // 2), faces=_BLANK)
 
-    places = {"top": "C", "middle": "A", "bottom": "B"}
-    return Figure(*(_tray(evenly_split(_BOXES[name]), place) for place, name in places.items()))
+    return Figure(
+        _tray(evenly_split(_BOXES["C"], first_seed=0), "top"),
+        # This record has runs of a typical length, which are longer than most readers expect.
+        _tray(evenly_split(_BOXES["A"], first_seed=66), "middle"),
+        _tray(evenly_split(_BOXES["B"], first_seed=0), "bottom"),
+    )
 
 
 def three_boxes() -> Figure:

@@ -43,7 +43,18 @@ def many_coin_box(rng: Draw) -> Symbols:
 def copying_box(rng: Draw) -> Symbols:
     """Four tosses of a box that copies its last toss with probability c, or else tosses fairly."""
     copy = rng.pick("c", [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9])
-    return _short_run(StickyBox(copy), 4, rng)
+    run = _short_run(StickyBox(copy), 4, rng)
+    return run | {"p_seq": sum(chance * tosses for tosses, chance in run["x_seq_law"])}
+
+
+def any_four_tosses(rng: Draw) -> Symbols:
+    """Four tosses that are neither independent nor identical: each sequence has its own chance."""
+    sequences = np.array(list(product([0, 1], repeat=4)))
+    chances = rng.dirichlet(np.ones(len(sequences)))
+    return many_coin_box(rng) | {
+        "x_seq_law": list(zip(sequences, chances, strict=True)),
+        "p_seq": chances @ sequences,
+    }
 
 
 def two_coin_box(rng: Draw) -> Symbols:

@@ -1,8 +1,16 @@
 """Symbols for the recipe of maximum likelihood, and for boxes that report a coin indirectly."""
 
 import numpy as np
+from scipy.optimize import brentq
 
-from estimation import Bernoulli, Binomial, coin_likelihood, coin_log_likelihood, count_tosses
+from estimation import (
+    Bernoulli,
+    Binomial,
+    coin_likelihood,
+    coin_log_likelihood,
+    coin_score,
+    count_tosses,
+)
 from scripts.givens.coin import any_coin
 from textbook.givens import Draw, Symbols
 
@@ -20,6 +28,13 @@ def coin_as_any_model(rng: Draw) -> Symbols:
         "L": lambda theta: coin_likelihood(theta, rng.drawn["h"], rng.drawn["t"]),
         "ell": lambda theta: Bernoulli(theta).log_likelihood(tosses),
     }
+
+
+def tosses_all_alike(rng: Draw) -> Symbols:
+    """`any_coin` that has shown only heads, or only tails."""
+    n = rng.integer("n", 2, 9)
+    rng.pick("h", [0, n])
+    return any_coin(rng)
 
 
 def waits_for_heads(rng: Draw) -> Symbols:
@@ -48,10 +63,14 @@ def lamp_for_two_heads(rng: Draw) -> Symbols:
     n = rng.pick("n", [20, 25, 40, 50, 100])
     h = rng.integer("h", 2, n - 2)
     rng.real("p", 0.05, 0.95)
+
+    def flash(p: float) -> float:
+        return float(Binomial(2, p).pmf(2))
+
     return {
         "p_domain": (0, 1),
-        "p_hat": Binomial.fit(h, n).p ** 0.5,
-        "ell": lambda p: coin_log_likelihood(Binomial(2, p).pmf(2), h, n - h),
+        "p_hat": brentq(lambda p: coin_score(flash(p), h, n - h), 0.01, 0.999),
+        "ell": lambda p: coin_log_likelihood(flash(p), h, n - h),
     }
 
 
