@@ -22,6 +22,7 @@ from textbook.figures import (
     Choice,
     Ellipse,
     Figure,
+    Label,
     Line,
     Marks,
     Panel,
@@ -32,6 +33,7 @@ from textbook.figures import (
     Slider,
     Step,
     Steps,
+    steps,
 )
 
 EM_ROUNDS = 40
@@ -54,20 +56,36 @@ def _weighted_bell(mixture: GaussianMixture, j: int, x: float | np.ndarray) -> n
     return np.asarray(mixture.weights[j] * mixture.components[j].pdf(x))
 
 
-def two_humps() -> Figure:
-    """One Gaussian puts its peak in the valley between the flippers' two humps."""
-    flippers = penguins().flipper_length
-    histogram = Histogram.fit(flippers, bins=np.arange(168.5, 235, 3))
+def tagged_flippers() -> Figure:
+    """With tags, each kind of bird gets its own bell. Without them, there is one pile."""
+    birds = penguins()
+    gentoo = np.asarray(birds.species) == "Gentoo"
+    order = np.lexsort((gentoo, birds.flipper_length))
+    flippers, gentoo = birds.flipper_length[order], gentoo[order]
+    place_in_pile = np.arange(len(flippers)) - np.searchsorted(flippers, flippers) + 0.5
     grid = np.linspace(165, 240, 101)
-    single = Gaussian.fit(flippers).pdf(grid)
+
+    def kind(members: np.ndarray, j: int, name: str) -> Marks:
+        bell = members.sum() * Gaussian.fit(flippers[members]).pdf(grid)
+        colour = GROUPS[j]
+        return [
+            Area(grid, bell, colour=colour),
+            Points(flippers[members], place_in_pile[members], colour=colour, size=2.3, legend=name),
+        ]
+
+    def piles(tagged: bool) -> Marks:
+        if not tagged:
+            return Points(flippers, place_in_pile, colour="data", size=2.3, legend="untagged")
+        return [kind(~gentoo, 0, "Adélie or Chinstrap"), kind(gentoo, 1, "Gentoo")]
+
     return Figure(
         Panel(
-            Steps(histogram.edges, histogram.heights, colour="data", thickness=1),
-            Line(grid, single, colour="rival", label="one Gaussian", side="above right"),
+            piles,
             x=Axis("flipper length (mm)", 165, 240),
-            y=Axis("density", 0, 0.045),
+            y=Axis("birds", 0, 23, ticks=[0, 10, 20]),
             height=210,
-        )
+        ),
+        tagged=Choice("tags", {"on": True, "off": False}),
     )
 
 
@@ -77,13 +95,13 @@ def sharing_a_penguin() -> Figure:
     grid = np.linspace(165, 240, 151)
     shares = mixture.responsibilities(grid)
 
-    def heights(x: int) -> Marks:
+    def heights(x: float) -> Marks:
         return [
             Rule(x=x, colour="grey", dash="dotted"),
             [Points(x, _weighted_bell(mixture, j, x), colour=GROUPS[j]) for j in range(2)],
         ]
 
-    def responsibilities(x: int) -> Marks:
+    def responsibilities(x: float) -> Marks:
         first, second = mixture.responsibilities(x)
         return [
             Rule(x=x, colour="grey", dash="dotted"),
@@ -108,10 +126,10 @@ def sharing_a_penguin() -> Figure:
             Line(grid, shares[:, 1], colour="group2", label="2", label_at=230, side="below"),
             responsibilities,
             x=Axis("flipper length (mm)", 165, 240),
-            y=Axis("responsibility", 0, 1, ticks=[0, 0.5, 1]),
+            y=Axis("responsibility", 0, 1, ticks={0: "0", 0.5: "0.50", 1: "1"}),
             height=110,
         ),
-        x=Slider("flipper", range(170, 236), start=200, text=lambda x: f"{x} mm"),
+        x=Slider("flipper", steps(170, 235, 0.5), start=195, text=lambda x: f"{x:g} mm"),
     )
 
 
@@ -145,6 +163,7 @@ def em_on_penguins() -> Figure:
         return [
             Line(range(done + 1), scores(start)[: done + 1], colour="likelihood"),
             Points(done, scores(start)[done], colour="likelihood"),
+            None if done else Label(0, -2325, "↓ far below", colour="likelihood", side="right"),
             Readout("log-likelihood", scores(start)[done], digits=1, colour="likelihood"),
         ]
 
@@ -154,28 +173,47 @@ def em_on_penguins() -> Figure:
             return f"round {m_steps}"
         return f"{'E' if e_steps > m_steps else 'M'} step {e_steps}" if e_steps else "start"
 
-    traces = [
-        Line(range(EM_ROUNDS + 1), scores(s), colour="grey", thickness=0.8) for s in EM_STARTS
-    ]
+    def all_runs(stage: tuple[int, int]) -> Marks:
+        if stage != stages[-1]:
+            return None
+        rounds = range(EM_ROUNDS + 1)
+        return [
+            Line(rounds, scores(start), colour="grey", thickness=0.8, label=start, side="right")
+            for start in EM_STARTS
+        ]
+
     return Figure(
-        [
-            Panel(
-                ellipses,
-                birds,
-                x=Axis("flipper length (mm)", 164, 244),
-                y=Axis("bill length (mm)", 28, 64),
-                height=300,
-                share=1.7,
-            ),
-            Panel(
-                *traces,
-                climb,
-                x=Axis("round", 0, EM_ROUNDS),
-                y=Axis("log-likelihood", -2350, -2235, ticks=[-2350, -2300, -2250]),
-            ),
-        ],
+        Panel(
+            ellipses,
+            birds,
+            x=Axis("flipper length (mm)", 164, 244),
+            y=Axis("bill length (mm)", 28, 64),
+            height=280,
+        ),
+        Panel(
+            all_runs,
+            climb,
+            x=Axis("round", 0, EM_ROUNDS + 3),
+            y=Axis("log-likelihood", -2340, -2235, ticks=[-2300, -2250]),
+            height=115,
+        ),
         start=Choice("Start", list(EM_STARTS), restarts=True),
         stage=Step("Step", stages, printed=stages[-1], text=name),
+    )
+
+
+def log_and_tangent() -> Figure:
+    """The logarithm never rises above its tangent at one."""
+    u = np.geomspace(0.1, 3, 80)
+    return Figure(
+        Panel(
+            Line(u, u - 1, colour="grey", label="u − 1", label_at=2.3, side="above left"),
+            Line(u, np.log(u), label="log u", label_at=2.3, side="below right"),
+            Points(1, 0),
+            x=Axis("u", 0, 3, ticks=range(4)),
+            y=Axis("", -2, 2, ticks=[-2, 0, 2]),
+            height=150,
+        )
     )
 
 
@@ -229,6 +267,59 @@ def rising_floor() -> Figure:
     )
 
 
+def two_summits() -> Figure:
+    """With one mean free, ℓ has a peak for each hump, and the start decides which EM climbs."""
+    flippers = penguins().flipper_length
+    histogram = Histogram.fit(flippers, bins=np.arange(168.5, 235, 3))
+    broad, grid = Gaussian.fit(flippers), np.linspace(165, 240, 101)
+
+    def placed(mean: float) -> GaussianMixture:
+        return GaussianMixture([0.75, 0.25], [broad, Gaussian(mean, 5**2)])
+
+    @cache
+    def trail(start: int) -> list[GaussianMixture]:
+        mixtures = [placed(start)]
+        while len(mixtures) < 2 or abs(mixtures[-1].means[1] - mixtures[-2].means[1]) > 0.02:
+            refitted = m_step(flippers, e_step(flippers, mixtures[-1]))
+            mixtures.append(placed(refitted.means[1]))
+        return mixtures
+
+    def final_fit(start: int) -> Marks:
+        fit = trail(start)[-1]
+        return [
+            Area(grid, _weighted_bell(fit, 1, grid), colour="group2", legend="narrow bell"),
+            Line(grid, fit.pdf(grid), legend="mixture"),
+        ]
+
+    def climb(start: int) -> Marks:
+        means = [mixture.means[1] for mixture in trail(start)]
+        scores = [mixture.log_likelihood(flippers) for mixture in trail(start)]
+        return [
+            Points(means, scores, colour="likelihood", size=3),
+            Points(start, scores[0], shape="ring", size=6, label="start", side="below"),
+            Points(means[-1], scores[-1], colour="group2", size=5, label="end"),
+            Readout("final log-likelihood", scores[-1], digits=1, colour="likelihood"),
+        ]
+
+    return Figure(
+        Panel(
+            Steps(histogram.edges, histogram.heights, colour="grey", thickness=1),
+            final_fit,
+            x=(165, 240),
+            y=Axis("density", 0, 0.045, ticks={0: "0", 0.02: "0.020", 0.04: "0.040"}),
+            height=130,
+        ),
+        Panel(
+            Line(grid, [placed(m).log_likelihood(flippers) for m in grid], colour="likelihood"),
+            climb,
+            x=Axis("mean of the narrow bell (mm)", 165, 240),
+            y=Axis("log-likelihood", -1490, -1350, ticks=[-1450, -1400]),
+            height=170,
+        ),
+        start=Slider("start", range(174, 233), start=228, text=lambda mean: f"{mean} mm"),
+    )
+
+
 def collapsing_component() -> Figure:
     """A component that shrinks onto one point sends the likelihood up without limit."""
     x = np.array([1, 2, 3, 6, 8])
@@ -239,13 +330,17 @@ def collapsing_component() -> Figure:
     def spiked(sd: float) -> GaussianMixture:
         return GaussianMixture([0.8, 0.2], [Gaussian.fit(x[:-1]), Gaussian(x[-1], sd**2)])
 
+    scores = np.array([spiked(sd).log_likelihood(x) for sd in sds])
+
     def density(sd: float) -> Marks:
         grid = np.union1d(np.linspace(-2, 11, 66), x[-1] + sd * np.linspace(-5, 5, 41))
         return Area(grid, spiked(sd).pdf(grid), colour="estimate")
 
     def score(sd: float) -> Marks:
-        height = spiked(sd).log_likelihood(x)
+        so_far = sds >= sd
+        height = scores[so_far][-1]
         return [
+            Line(sds[so_far], scores[so_far], colour="likelihood"),
             Points(sd, height, colour="likelihood"),
             Readout("density at 8", spiked(sd).pdf(x[-1]), digits=2),
             Readout("log-likelihood", height, digits=2, colour="likelihood"),
@@ -262,7 +357,6 @@ def collapsing_component() -> Figure:
             ),
             Panel(
                 Rule(y=sensible, colour="grey", dash="dashed", label="sensible fit"),
-                Line(sds, [spiked(sd).log_likelihood(x) for sd in sds], colour="likelihood"),
                 score,
                 x=Axis("σ₂ (log scale)", sds[-1], sds[0], log=True),
                 y=Axis("log-likelihood", -13, -1),

@@ -112,7 +112,7 @@ def parameter_counts() -> Figure:
 
     return Figure(
         [
-            Panel(tiles, x=(-0.3, 1.06), y=(0, 1.14), equal=True, height=170),
+            Panel(tiles, x=(-0.3, 1.06), y=(0, 1.14), equal=True, height=160),
             Panel(
                 curves,
                 count,
@@ -141,25 +141,26 @@ def hungry_covariance() -> Figure:
         fits = (Gaussian.fit(sample[:n], shape) for sample in samples)
         return float(np.mean([fit.logpdf(fresh) for fit in fits]))
 
+    def curve(shape: str) -> Marks:
+        heights = [score(n, shape) for n in sizes]
+        return Line(sizes, heights, colour=_SHAPES[shape], label=shape, side="below left")
+
+    def full(shown: bool) -> Marks:
+        return curve("full") if shown else None
+
     return Figure(
         Panel(
             Rule(y=np.mean(truth.logpdf(fresh)), colour="truth", label="the truth"),
-            [
-                Line(
-                    sizes,
-                    [score(n, shape) for n in sizes],
-                    colour=colour,
-                    label=shape,
-                    side="below left",
-                )
-                for shape, colour in _SHAPES.items()
-            ],
+            curve("spherical"),
+            curve("diagonal"),
+            full,
             x=Axis(
                 "training points n (log scale)", 12, 300, log=True, ticks=[12, 25, 50, 100, 300]
             ),
             y=Axis("held-out ℓ per point", -23, -18),
             height=240,
-        )
+        ),
+        shown=Reveal("Show the full covariance", printed=True),
     )
 
 
@@ -240,7 +241,7 @@ def euro_evidence() -> Figure:
         ),
         alpha=Slider(
             "prior",
-            [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000],
+            [*range(1, 10), *range(10, 50, 5), *range(50, 100, 10), *range(100, 501, 50), 1000],
             colour="prior",
             text=lambda alpha: f"Beta({alpha}, {alpha})",
         ),

@@ -30,6 +30,7 @@ from textbook.figures import (
     Panel,
     Points,
     Readout,
+    Reveal,
     Rule,
     Segments,
     Slider,
@@ -58,24 +59,40 @@ def _in_mm(length: float) -> str:
     return f"{length:g} mm"
 
 
+def _widths(low: float, high: float, count: int) -> list[float]:
+    """Widths that grow by a steady factor, to two significant figures."""
+    return sorted({float(f"{width:.2g}") for width in np.geomspace(low, high, count)})
+
+
 def flippers_against_a_bell() -> Figure:
     """The fitted Gaussian peaks beside the data's valley."""
     flippers = penguins().flipper_length
     lengths, counts = np.unique(flippers, return_counts=True)
     grid = np.linspace(_FLIPPERS.low, _FLIPPERS.high, 101)
     expected = len(flippers) * Gaussian.fit(flippers).pdf(grid)
+
+    def window(low: int) -> Marks:
+        return [
+            Band(x=(low - 0.3, low + 9.3), colour="grey"),
+            Label(low + 4.5, 20, f"{low}\nto\n{low + 9}", side="centre"),
+        ]
+
+    def birds(shown: bool) -> Marks:
+        return Bars(lengths, counts, colour="data") if shown else None
+
     return Figure(
         Panel(
-            Band(x=(199.5, 209.5), colour="grey"),
-            Bars(lengths, counts, colour="data"),
+            window(200),
+            window(210),
+            birds,
             Line(
                 grid, expected, colour="estimate", label="Gaussian", label_at=177, side="above left"
             ),
-            Label(204.5, 21, "200 to\n209", side="centre"),
             x=_FLIPPERS,
             y=Axis("birds", 0, 24, ticks=[0, 10, 20]),
             height=220,
-        )
+        ),
+        shown=Reveal("Show the birds", printed=True),
     )
 
 
@@ -105,7 +122,7 @@ def shifted_bins() -> Figure:
 def five_bumps() -> Figure:
     """A kernel estimate is the sum of one small bump for each bird."""
     birds = _five_birds()
-    grid = np.linspace(_SHORT_FLIPPERS.low, _SHORT_FLIPPERS.high, 145)
+    grid = np.linspace(_SHORT_FLIPPERS.low, _SHORT_FLIPPERS.high, 181)
 
     def bumps(b: float) -> Iterator[Marks]:
         total = KernelDensity.fit(birds, b).pdf(grid)
@@ -131,16 +148,17 @@ def growing_window() -> Figure:
     """The window round x stretches until it holds two birds."""
     birds = _five_birds()
     model = NeighborDensity.fit(birds, 2)
-    grid = np.linspace(_SHORT_FLIPPERS.low, _SHORT_FLIPPERS.high, 289)
+    lengths = Axis(_FLIPPERS.label, 170, 217, ticks=range(170, 211, 10))
+    grid = np.arange(lengths.low, lengths.high + 0.1, 0.125)
 
     def window(x: float) -> Marks:
         radius, height = float(model.radius(x)), float(model.pdf(x))
         return [
-            Band(x=(x - radius, x + radius), y=(0, height), colour="estimate"),
+            Bars(x, height, width=2 * radius, colour="estimate", opacity=0.45),
             Segments(x, 0, x, height, colour="estimate", thickness=1),
             Points(x, height, colour="estimate"),
             Readout("width V", _in_mm(2 * radius)),
-            Readout("2 / (5V)", height, colour="estimate"),
+            Readout("height 2 / (5V)", height, colour="estimate"),
         ]
 
     return Figure(
@@ -148,11 +166,11 @@ def growing_window() -> Figure:
             window,
             Line(grid, model.pdf(grid), colour="estimate"),
             Points(birds, 0, colour="data", size=4),
-            x=_SHORT_FLIPPERS,
+            x=lengths,
             y=_per_mm(0.22, 0.1),
             height=200,
         ),
-        x=Slider("x", steps(178, 199.5, 0.25), start=185, colour="estimate", text=_in_mm),
+        x=Slider("x", steps(178, 205, 0.25), start=185, colour="estimate", text=_in_mm),
     )
 
 
@@ -173,8 +191,7 @@ def three_smoothers() -> Figure:
 
     y = Axis("", 0, 0.06, ticks=[0, 0.05])
     bare = (_FLIPPERS.low, _FLIPPERS.high)
-    bandwidths = [0.3, 0.4, 0.5, 0.7, 1, 1.3, 1.6, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 10, 12, 15]
-    counts = [2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 60, 80, 100, 125, 150, 200, 250, 300]
+    counts = sorted({round(count) for count in _widths(2, 300, 50)} | {50})
     return Figure(
         Panel(
             histogram,
@@ -197,10 +214,8 @@ def three_smoothers() -> Figure:
             y=y,
             height=105,
         ),
-        width=Slider(
-            "bin width", [0.5, *range(1, 21), 25, 30], start=5, colour="estimate", text=_in_mm
-        ),
-        b=Slider("bandwidth", bandwidths, start=2.5, colour="rival", text=_in_mm),
+        width=Slider("bin width", steps(0.5, 30, 0.5), start=5, colour="estimate", text=_in_mm),
+        b=Slider("bandwidth", _widths(0.3, 15, 45), start=2.5, colour="rival", text=_in_mm),
         q=Slider("neighbours", counts, start=50, colour="rival2"),
     )
 
@@ -210,7 +225,7 @@ def blur_against_noise() -> Figure:
     truth = GaussianMixture([0.6, 0.4], [Gaussian(191, 6.5**2), Gaussian(216, 7**2)])
     n, grid = 100, np.linspace(_FLIPPERS.low, _FLIPPERS.high, 151)
     samples = [truth.sample(n, rng=seed) for seed in range(10)]
-    bandwidths = [0.6, 0.8, 1, 1.3, 1.6, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 10, 12]
+    bandwidths = _widths(0.6, 12, 30)
     squared_bias, variance = np.transpose([kernel_error(truth, n, b) for b in bandwidths])
     total = squared_bias + variance
 
@@ -225,8 +240,9 @@ def blur_against_noise() -> Figure:
         place = bandwidths.index(b)
         return [
             Points(b, total[place]),
-            Readout("squared bias", squared_bias[place], digits=4, colour="rival"),
-            Readout("variance", variance[place], digits=4, colour="rival2"),
+            Readout("squared bias", squared_bias[place], digits=5, colour="rival"),
+            Readout("variance", variance[place], digits=5, colour="rival2"),
+            Readout("total", total[place], digits=5),
         ]
 
     return Figure(
@@ -253,8 +269,7 @@ def blur_against_noise() -> Figure:
 def flipper_comb() -> Figure:
     """Leave-one-out likelihood prefers a comb until the ties are spread."""
     data = {"as recorded": penguins().flipper_length, "spread": _spread_flippers()}
-    bandwidths = [0.15, 0.17, 0.19, 0.22, 0.26, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8, 1, 1.3, 1.6, 2]
-    bandwidths += [2.5, 3, 3.7, 4.4, 5.5, 7, 8.5, 10]
+    bandwidths = sorted({*_widths(0.15, 10, 36), 0.22, 1.3})
 
     @cache
     def scores(lengths: str) -> list[float]:
@@ -281,15 +296,15 @@ def flipper_comb() -> Figure:
         ]
 
     return Figure(
-        Panel(estimate, x=_FLIPPERS, y=_per_mm(0.125, 0.05), height=180),
+        Panel(estimate, x=_FLIPPERS, y=_per_mm(0.15, 0.05), height=180),
         Panel(
             curve,
             marker,
             x=Axis(
                 "bandwidth b (mm, log scale)", 0.14, 11, log=True, ticks=[0.2, 0.5, 1, 2, 5, 10]
             ),
-            y=Axis("score", -1410, -1280, ticks=[-1400, -1350, -1300]),
-            height=140,
+            y=Axis("score", -1465, -1280, ticks=[-1450, -1400, -1350, -1300]),
+            height=160,
         ),
         lengths=Choice("lengths", list(data)),
         b=Slider("bandwidth b", bandwidths, start=0.22, colour="estimate", text=_in_mm),

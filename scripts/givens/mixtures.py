@@ -33,7 +33,7 @@ def em_round_and_rival(rng: Draw) -> Symbols:
         "Sigma": part.covariance,
         "Lambda": part.precision,
         "A": part.precision @ best.covariance,
-        "lam_seq": np.linalg.eigvals(part.precision @ best.covariance).real,
+        "gamma_seq": np.linalg.eigvals(part.precision @ best.covariance).real,
         "G": lambda mu, Sigma: symbols["r"][:, j] @ Gaussian(mu, Sigma).logpdf(X),
     }
 

@@ -77,9 +77,9 @@ def any_fitted_model(rng: Draw) -> Symbols:
 
 
 def larger_rival(rng: Draw) -> Symbols:
-    """How far BIC rises when `extra` parameters buy too small a `gain` in log-likelihood."""
+    """How far BIC rises when `extra` parameters buy a `gain` in log-likelihood."""
     n = rng.pick("n", [100, 200, 500, 1000])
-    extra, gain = rng.integer("extra", 5, 9), rng.integer("gain", 4, 11)
+    extra, gain = rng.integer("extra", 3, 7), rng.integer("gain", 5, 25)
     return {"bic_gap": bic(_Scored(extra, gain), range(n)) - bic(_Scored(0, 0), range(n))}
 
 

@@ -115,6 +115,16 @@ def one_bar(rng: Draw) -> Symbols:
     return {"height": _two_bins(q, n, rng.pick("b", [2, 4, 5, 10])).heights[0]}
 
 
+def two_bumps(rng: Draw) -> Symbols:
+    """The kernel estimate from a pair of birds, and each one's bell, at the first of them."""
+    pair, b = [190, rng.integer("second", 192, 196)], rng.integer("b", 2, 5)
+    return {
+        "pair": pair,
+        "bells": [Gaussian(bird, b**2).pdf(pair[0]) for bird in pair],
+        "height": KernelDensity.fit(pair, b).pdf(pair[0]),
+    }
+
+
 def any_scott(rng: Draw) -> Symbols:
     """Scott's bandwidth for n observations with sample standard deviation s."""
     data = np.arange(rng.pick("n", [50, 100, 200, 400, 1000]))
