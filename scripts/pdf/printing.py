@@ -22,10 +22,9 @@ _WRITE_PAGE_NUMBERS = """numbers => {
 }"""
 _TOO_WIDE = """[...document.querySelectorAll(
     ".page, .page > *, .page :is(.formula-body, .table, pre > code)"
-)].filter(box => box.scrollWidth > box.clientWidth + 1).map(box => {
-    const text = box.querySelector(".formula-body annotation")?.textContent ?? box.textContent;
-    return `${box.closest(".page").dataset.url}: ${text.trim().replace(/\\s+/g, " ").slice(0, 70)}`;
-})"""
+)].filter(box => box.scrollWidth > box.clientWidth + 1).map(box =>
+    `${box.closest(".page").dataset.url}: ${box.innerText.replace(/\\s+/g, " ").slice(0, 70)}`
+)"""
 
 
 class PrintError(Exception):

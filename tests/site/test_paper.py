@@ -37,7 +37,7 @@ def test_two_lessons_make_a_book(browser, site, parts):
         title = squeezed(lesson.title)
         opening = next(n for n, page in enumerate(pages, 1) if f"LESSON{lesson.number}I." in page)
         assert title in pages[opening - 1]
-        assert pages[opening - 1].endswith(str(opening))
+        assert pages[opening - 1].startswith(f"{opening}LESSON")
         assert re.search(rf"{re.escape(title)}{opening}(2\D|$)", contents)
         assert bookmarks[f"{lesson.number} {lesson.title}"] == opening
 
@@ -72,9 +72,9 @@ def test_the_whole_course_fits_the_paper_and_every_link_leads_somewhere(browser,
 
 
 def test_a_formula_wider_than_the_paper_is_refused(browser, site, parts):
-    wide = f'<span class="formula"><span class="formula-body">{"x" * 200}</span></span>'
-    lesson = replace(parts[0].chapters[0], html=wide)
-    with pytest.raises(PrintError, match=f"{lesson.url}: xxx"):
+    lesson = parts[0].chapters[0]
+    lesson = replace(lesson, html=lesson.html + "<style>.formula { font-size: 8em }</style>")
+    with pytest.raises(PrintError, match=f"wider than the page.*\n  {lesson.url}: .*="):
         print_book(browser, site, [replace(parts[0], chapters=[lesson])])
 
 
