@@ -176,10 +176,12 @@ def em_on_penguins() -> Figure:
     def all_runs(stage: tuple[int, int]) -> Marks:
         if stage != stages[-1]:
             return None
-        rounds = range(EM_ROUNDS + 1)
         return [
-            Line(rounds, scores(start), colour="grey", thickness=0.8, label=start, side="right")
-            for start in EM_STARTS
+            [
+                Line(range(EM_ROUNDS + 1), scores(start), colour="grey", thickness=0.8),
+                Label(place, scores(start)[place], start, side="centre"),
+            ]
+            for start, place in zip(EM_STARTS, (36, 31, 26), strict=True)
         ]
 
     return Figure(
@@ -193,8 +195,8 @@ def em_on_penguins() -> Figure:
         Panel(
             all_runs,
             climb,
-            x=Axis("round", 0, EM_ROUNDS + 3),
-            y=Axis("log-likelihood", -2340, -2235, ticks=[-2300, -2250]),
+            x=Axis("round", 0, EM_ROUNDS + 1),
+            y=Axis("log-likelihood", -2335, -2230, ticks=[-2300, -2250]),
             height=115,
         ),
         start=Choice("Start", list(EM_STARTS), restarts=True),
