@@ -23,6 +23,11 @@ def _penguin_model() -> GaussianByLabel:
     return GaussianByLabel.fit(penguins().species, penguins().body_mass / 1000)
 
 
+def _bell_of_height(height: float) -> Gaussian:
+    """The Gaussian whose peak, at 0, is this tall."""
+    return Gaussian(0, (Gaussian(0, 1).pdf(0) / height) ** 2)
+
+
 def _labelled_symbols(model: GaussianByLabel, rng: Draw) -> Symbols:
     """The model's parts, with its labels numbered from 1."""
     names = model.labels.categories
@@ -110,17 +115,17 @@ def two_colonies(rng: Draw) -> Symbols:
 
 
 def narrow_window(rng: Draw) -> Symbols:
-    """A window so many grams wide, where the density per kilogram is flat."""
+    """A window so many grams wide, where the density per kilogram is nearly flat."""
     density = rng.pick("density", [0.2, 0.3, 0.4, 0.6, 0.8, 1.2])
-    return {"probability": density * rng.pick("grams", [10, 20, 30, 40, 50]) / 1000}
+    bell, reach = _bell_of_height(density), rng.pick("grams", [10, 20, 30, 40, 50]) / 2000
+    return {"probability": bell.cdf(reach) - bell.cdf(-reach)}
 
 
 def two_species(rng: Draw) -> Symbols:
     """Each species' density at one mass, and the Gentoos' share of the island."""
     share = rng.pick("share", [0.1, 0.2, 0.3, 0.4])
     densities = rng.pick("gentoo", [0.4, 0.5, 0.6, 0.7]), rng.pick("adelie", [0.1, 0.2, 0.3])
-    # Bells that peak at 0, each as tall as its species' density.
-    bells = [Gaussian(0, (Gaussian(0, 1).pdf(0) / height) ** 2) for height in densities]
+    bells = [_bell_of_height(height) for height in densities]
     return {"chance": GaussianMixture([share, 1 - share], bells).responsibilities(0)[0]}
 
 
