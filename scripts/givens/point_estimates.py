@@ -17,6 +17,12 @@ def coin_with_odds(rng: Draw) -> Symbols:
     }
 
 
+def weighted_coin(rng: Draw) -> Symbols:
+    """`any_coin`, with the weight w that its tosses carry in the posterior mean."""
+    symbols = any_coin(rng)
+    return symbols | {"w": _weight(symbols["prior"], rng.drawn["n"])}
+
+
 def friendly_belief(rng: Draw) -> Symbols:
     """`any_coin` with whole pseudo-counts and a handful of tosses."""
     rng.integer("alpha", 2, 6)
@@ -39,9 +45,9 @@ def weight_of_data(rng: Draw) -> Symbols:
     """A prior, and the first number of tosses at which the data's weight in the mean is w."""
     prior = Beta(rng.integer("alpha", 2, 9), rng.integer("beta", 2, 9))
     w = rng.pick("w", [0.75, 0.8, 0.9, 0.95])
+    return {"n": bisect_left(range(1000), w - 1e-9, key=lambda n: _weight(prior, n))}
 
-    def weight(n: int) -> float:
-        """How far the mean moves as the fraction of heads goes from zero to one."""
-        return prior.update(heads=n).mean - prior.update(tails=n).mean
 
-    return {"n": bisect_left(range(1000), w - 1e-9, key=weight)}
+def _weight(prior: Beta, n: int) -> float:
+    """How far the mean moves as the fraction of heads in n tosses goes from zero to one."""
+    return prior.update(heads=n).mean - prior.update(tails=n).mean
