@@ -66,14 +66,15 @@ def moments(columns: Floats) -> tuple[Floats, Floats]:
     (d, n), guess = columns.shape, middle(columns)[:, 0]
     shift, square = np.zeros(d), np.zeros((d, d))
     # Subtracting a whole block of copies is several times quicker than broadcasting one row.
-    copies = np.tile(guess, (min(n, BLOCK // d + 1), 1))
+    copies = guess[None].repeat(min(n, BLOCK // d + 1), axis=0)
     ones = np.ones(len(copies))
     for block in blocks(n, d):
         rows = columns.T[block]
         deviations = rows - copies[: len(rows)]
         shift += ones[: len(rows)] @ deviations
         square += deviations.T @ deviations / n
-    return guess + shift / n, square - np.outer(shift / n, shift / n)
+    shift /= n
+    return guess + shift, square - shift * shift[:, None]
 
 
 def weighted_moments(columns: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -64,7 +64,7 @@ def blocks(n: int, width: int, shortest: int = 1) -> Iterator[slice]:
 def middle(columns: Floats) -> Floats:
     """Return a value from the thick of each column, shape (d, 1): an origin no outlier can move."""
     sample = np.sort(columns[:, :: columns.shape[1] // 100 + 1])
-    return sample[:, [sample.shape[1] // 2]]
+    return sample[:, sample.shape[1] // 2, None]
 
 
 def unit_of(values: Floats) -> float:

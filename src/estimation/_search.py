@@ -22,6 +22,7 @@ HEAT_STEPS, SEMI_FINAL_STEPS, MAX_STEPS = 12, 20, 10_000
 ATTEMPTS = 8  # fresh sets of starts to try while every one collapses
 HEAT_ROWS = 3_000  # large data run their heats on a sample of about this size, or more if d is high
 SLIVER = 5  # a small component this many times narrower than the typical one is suspect
+SMALL = 8  # a component is small with under this many times the d + 1 points that it needs
 
 
 def best_mixture(
@@ -152,7 +153,7 @@ def _luck(likelihood: Likelihood, places: Floats) -> Floats:
     whiteners, few = whiten(covariances).matrix, len(likelihood.columns) + 1
     narrowness = np.linalg.eigvalsh(whiteners @ _typical(weights, covariances) @ whiteners.mT)
     gains = np.log(np.maximum(narrowness / SLIVER**2, 1)).sum(axis=-1) / 2
-    luck: Floats = 2 * few * np.vecdot(gains, weights * likelihood.counts.sum() < 4 * few)
+    luck: Floats = 2 * few * np.vecdot(gains, weights * likelihood.counts.sum() < SMALL * few)
     return luck
 
 

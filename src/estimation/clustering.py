@@ -127,7 +127,9 @@ def within_cluster_sum_of_squares(
     columns = columns_of(as_data(X))
     means = columns_of(as_data(centers, "centers", len(columns)))
     if labels is None:
-        labels = nearest_center(columns.T, means.T)
+        runs = blocks(columns.shape[1], means.shape[1], LONG_AXIS)
+        squares = (squared_distances(means, columns[:, run]) for run in runs)
+        return float(sum(each.min(axis=0).sum() for each in squares))
     z = as_counts(labels, "labels", maximum=means.shape[1] - 1).astype(np.int64)
     if z.shape != columns.shape[1:]:
         raise ValueError(f"labels must have shape {columns.shape[1:]}, one a row, got {z.shape}")

@@ -8,24 +8,21 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from estimation._inputs import Floats, Integers, Numbers, Seed, as_count, as_floats, require_type
+from estimation._bumps import LeaveOneOut, log_sums
+from estimation._inputs import Floats, Numbers, Seed, as_count, as_floats, require_type
 from estimation._normal import whiten
 from estimation._rows import (
-    EPSILON,
     TINY,
     as_data,
     blocks,
     columns_of,
     middle,
     shaped,
-    squared_distances,
-    unit_of,
 )
 from estimation._value import brief
 from estimation.covariance import mean_and_covariance, require_spread
 from estimation.density import Density
 from estimation.gaussian import Gaussian
-from estimation.rounding import rounding_step, tie_groups
 
 LEAVE_ONE_OUT_LIMIT = 10_000  # rows; every trial bandwidth compares each row with every other
 
@@ -139,18 +136,15 @@ class KernelDensity(Density):
         return picked + self.kernel.sample(n, generator).reshape(picked.shape)
 
     def _log_densities(self, columns: Floats) -> Floats:
-        points, centres = self._whitened(columns), self._whitened(columns_of(self.data))
-        logs = np.empty(columns.shape[1])
         with np.errstate(over="ignore", invalid="ignore"):
-            for block in blocks(len(logs), len(self.data)):
-                logs[block] = _log_sum_of_bumps(_squared_gaps(points[block], centres))
+            logs = log_sums(self._scaled(columns), self._scaled(columns_of(self.data)))
         return logs + (float(self.kernel._whitening.log_peak) - math.log(len(self.data)))
 
-    def _whitened(self, columns: Floats) -> Floats:
+    def _scaled(self, columns: Floats) -> Floats:
         """Return rows, in coordinates where a bump is exp(−distance²), up to its height."""
         centred = columns - middle(columns_of(self.data))
-        whitened: Floats = np.dot(centred.T, self.kernel._whitening.matrix.T / math.sqrt(2))
-        return whitened
+        scaled: Floats = np.dot(centred.T, self.kernel._whitening.matrix.T / math.sqrt(2))
+        return scaled
 
     def __repr__(self) -> str:
         return f"KernelDensity(n={len(self.data)}, bandwidth={brief(self.bandwidth)})"
@@ -176,7 +170,8 @@ def leave_one_out_log_likelihood(
         [-26.6, -15.2, -18.8]
     """
     model = KernelDensity.fit(X, bandwidth)
-    return _leave_out(model, *_what_to_hide(columns_of(model.data), keep_ties))
+    columns, log_peak = columns_of(model.data), float(model.kernel._whitening.log_peak)
+    return LeaveOneOut(columns, keep_ties).score(model._scaled(columns), log_peak, model.bandwidth)
 
 
 def leave_one_out_bandwidth(X: ArrayLike, keep_ties: bool = False) -> Numbers:
@@ -205,80 +200,8 @@ def leave_one_out_bandwidth(X: ArrayLike, keep_ties: bool = False) -> Numbers:
         )
     mean, covariance = mean_and_covariance(columns_of(data))
     require_spread(mean, covariance, "leave it out")
-    units = np.array([unit_of(sd) for sd in np.sqrt(covariance.diagonal())])
-    rows, sds = columns_of(data).T / units, np.sqrt(covariance.diagonal()) / units
-
-    groups, steps = _what_to_hide(rows.T, keep_ties)
-
-    def bandwidth(log_scale: float) -> Floats:
-        widths: Floats = np.maximum(sds * math.exp(log_scale), steps)
-        return widths
-
-    def loss(log_scale: float) -> float:
-        return -_leave_out(KernelDensity.fit(rows, bandwidth(log_scale)), groups, steps)
-
-    # The curve can have two peaks, so survey all of it before closing in on the higher.
-    least, most = _least_scale(rows.T, sds, keep_ties), (np.ptp(rows, axis=0) / sds).max()
-    best = min(np.arange(math.log(least), math.log(most) + 0.5, 0.5), key=loss)
-    found = scipy.optimize.minimize_scalar(loss, bounds=(best - 0.5, best + 0.5))
-    return shaped(units * bandwidth(found.x), data.shape[1:])
-
-
-def _what_to_hide(columns: Floats, keep_ties: bool) -> tuple[Integers, Floats]:
-    """Return a number for each observation, shared by those hidden with it, and rounding steps."""
-    if keep_ties:
-        return np.arange(columns.shape[1]), np.zeros(len(columns))
-    return tie_groups(columns), np.array([rounding_step(column) for column in np.sort(columns)])
-
-
-def _leave_out(model: KernelDensity, groups: Integers, steps: Floats) -> float:
-    """Return the log-likelihood of the model's own data, with each group hidden in turn."""
-    n, whitened = len(model.data), model._whitened(columns_of(model.data))
-    others = n - np.bincount(groups)[groups]
-    if not others.all():
-        raise ValueError(
-            "X is constant, so nothing is left to predict from; give values that differ"
-        )
-    hidden_area = np.prod(np.minimum(steps / model.bandwidth, 1) / math.sqrt(2 * math.pi))
-    log_peak = float(model.kernel._whitening.log_peak) - math.log1p(-hidden_area)
-    total = n * log_peak - np.log(others).sum()
-    for block in blocks(n, n):
-        squares = _squared_gaps(whitened[block], whitened)
-        squares[groups[block, None] == groups] = np.inf
-        total += _log_sum_of_bumps(squares).sum()
-    return float(total)
-
-
-def _least_scale(columns: Floats, sds: Floats, keep_ties: bool) -> float:
-    """Return the scale below which the score only falls: the typical gap to a nearest neighbour."""
-    groups = tie_groups(columns)
-    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
-    if keep_ties and sizes.min() > 1:
-        raise ValueError(
-            "every value in X is tied with another, so the narrower the bumps the better they "
-            "score; use keep_ties=False, or spread_rounded the data"
-        )
-    distinct = ((columns[:, firsts] - middle(columns)) / sds[:, None]).T
-    gaps = scipy.spatial.KDTree(distinct).query(distinct, k=2)[0][:, 1]
-    counted = sizes == 1 if keep_ties else sizes
-    return math.sqrt(max((counted * gaps**2).sum() / columns.size, EPSILON**2))
-
-
-def _squared_gaps(points: Floats, centres: Floats) -> Floats:
-    """Return the squared distances between two sets of rows, by whichever way is quicker."""
-    if points.shape[1] == 1:
-        return squared_distances(points.T, centres.T)
-    squares: Floats = scipy.spatial.distance.cdist(points, centres, "sqeuclidean")
-    return squares
-
-
-def _log_sum_of_bumps(squares: Floats) -> Floats:
-    """Return log Σ exp(−square) along each row, without underflow. Overwrites the squares."""
-    nearest = squares.min(axis=1)
-    np.subtract(nearest[:, None], squares, out=squares)
-    np.fmax(squares, -700, out=squares)  # exp is slow further down, where it adds nothing
-    logs: Floats = np.log(np.exp(squares, out=squares).sum(axis=1)) - nearest
-    return logs
+    search = LeaveOneOut(columns_of(data), keep_ties)
+    return shaped(search.best_bandwidths(np.sqrt(covariance.diagonal())), data.shape[1:])
 
 
 def _by_rule(data: Floats, rule: str) -> Numbers:

@@ -54,8 +54,9 @@ class GaussianMixture(Density):
         $$\ell = \sum_{i=1}^n \log \sum_{j=1}^K w_j\, \Normal(x_i; \mu_j, \Sigma_j)$$
 
         The result is a local maximum of $\ell$, reached to within 0.0001; no method can promise
-        the highest one. Components come in order of their means' first coordinate. If every start
-        collapses, or EM does not converge, a `ValueError` says so.
+        the highest one. A maximum that owes its height to a thin component on a handful of points
+        is passed over if a sounder one comes close. Components come in order of their means' first
+        coordinate. If every start collapses, or EM does not converge, a `ValueError` says so.
 
         Examples:
             >>> mixture = GaussianMixture.fit([1, 2, 3, 11, 12, 13], 2, rng=0)

@@ -141,6 +141,13 @@ def test_a_chance_pair_is_no_component_but_a_tight_cluster_is():
     assert tight.components[1].sd == pytest.approx(1e-6 * quantiles(5).std())
 
 
+@pytest.mark.parametrize(("K", "seed"), [(2, 1), (4, 1), (4, 4)])
+def test_a_spare_component_is_not_laid_along_a_dozen_points_that_line_up(K, seed):
+    X = np.random.default_rng(300 + seed).normal(size=(300, 2))
+    fit = GaussianMixture.fit(X, K, rng=seed)
+    assert min(part.ellipse(1).radii[-1] for part in fit.components) > 0.1
+
+
 def test_clusters_far_apart_keep_their_own_small_spread():
     near = blobs(90, 2, K=1)
     fit = GaussianMixture.fit(np.vstack([near, near + 1e9]), 2, rng=0)
