@@ -16,7 +16,17 @@ def three_intervals(rng: Draw) -> Symbols:
         Wald=lambda h, n, level: proportion_interval(h, n, level, "wald"),
         Wilson=lambda h, n, level: proportion_interval(h, n, level, "wilson"),
         exact=lambda h, n, level: proportion_interval(h, n, level, "clopper-pearson"),
+        p_low=lambda exact: exact[0],
+        p_high=lambda exact: exact[1],
     )
+
+
+def borderline_candidate(rng: Draw) -> Symbols:
+    """`three_intervals` with p a hair inside or outside an end of Wilson's interval."""
+    n = rng.integer("n", 16, 40)
+    ends = proportion_interval(rng.integer("h", 5, n - 5), n, method="wilson")
+    rng.value("p", float(ends[rng.integers(2)]) + rng.uniform(-1e-4, 1e-4))
+    return three_intervals(rng)
 
 
 def euro_spins(rng: Draw) -> Symbols:
@@ -41,6 +51,6 @@ def no_heads(rng: Draw) -> Symbols:
 
 
 def one_tail(rng: Draw) -> Symbols:
-    """A few tosses, all but one of them heads, and the head counts of a fair coin."""
+    """A few tosses, all but one of them heads."""
     n = rng.integer("n", 6, 12)
-    return {"h": n - 1, "fair": Binomial(n, 0.5)}
+    return {"h": n - 1}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from estimation import Beta, coin_likelihood
+from estimation import coin_likelihood
 from scripts.givens.coin import any_coin
 from textbook.givens import Draw, Symbols
 
@@ -49,7 +49,8 @@ def whole_prior(rng: Draw) -> Symbols:
 
 
 def unbroken_run(rng: Draw) -> Symbols:
-    """A flat prior, a run of n heads, and a threshold c for the bias."""
+    """`any_coin` with a flat prior, a run of n heads, and a threshold c for the bias."""
     n = rng.integer("n", 3, 9)
     rng.pick("c", [0.6, 0.7, 0.8, 0.9])
-    return {"posterior": Beta(1, 1).update(heads=n)}
+    rng.pins |= {"n": n, "h": n, "alpha": 1, "beta": 1}
+    return any_coin(rng)
