@@ -7,7 +7,7 @@ from functools import lru_cache
 from posixpath import dirname, relpath
 
 from textbook.problems import AuthorError, suggestion
-from textbook.render.placeholders import hide
+from textbook.render.placeholders import Kind, hide
 from textbook.scanner import Formula, Page
 
 _LABEL = re.compile(r"\\label\{([^{}]+)\}")
@@ -66,7 +66,7 @@ class Equations:
             file = "" if target.path == path else relpath(target.path, dirname(path))
             return f"[{self._shown(reference, path)}]({file}#{anchor(target.label)})"
         anchors = (f'<span id="{anchor(label)}"></span>' for label in _LABEL.findall(formula.tex))
-        kind = "display" if formula.display else "inline"
+        kind: Kind = "display" if formula.display else "inline"
         return "".join(anchors) + hide(kind, self.resolved(formula.tex, path))
 
     def _shown(self, reference: re.Match[str], path: str) -> str:
