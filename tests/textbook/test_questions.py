@@ -301,3 +301,10 @@ def test_the_practice_page_lists_lessons_that_have_questions():
         '<a data-keys="tosses/spread tosses/which" href="lessons/tosses.md#spread">Tosses</a>'
     ]
     assert html.count('type="checkbox"') == 1
+
+
+def test_a_rewritten_exponent_stays_whole(project):
+    hint = "/// hint\nTake $x^1$<!-- = n - 99 -->.\n"
+    _, _, texts = varied(project, ("/// hint\n", hint))
+    assert texts
+    assert all(re.search(r"x\^\{-?\d+\}", text) for text in texts)

@@ -100,8 +100,9 @@ def slot_for(question: Question, numeral: Numeral) -> Slot:
 
 def rewriting(question: Question, numeral: Numeral, text: str, exact: bool) -> list[Edit]:
     """Put `text` in a numeral's place. The `=` before a result that is now rounded becomes ≈."""
-    edits = [(numeral.start, numeral.end, text)]
     formula = _formula_around(question, numeral)
+    is_script = formula and question.page.text[numeral.start - 1] in "^_"
+    edits = [(numeral.start, numeral.end, f"{{{text}}}" if is_script else text)]
     if formula and not exact and text != numeral.text:
         before = _RELATION_BEFORE.search(question.page.text, formula.start, numeral.start)
         if before and before["equals"] and slot_for(question, numeral).setting == "result":

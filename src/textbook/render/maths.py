@@ -27,8 +27,8 @@ def fill(html: str, katex: Katex) -> str:
         if match["kind"] == "display":
             return before + _display(tex, katex) + after
         formula = katex.typeset(tex)
-        whole = before + formula.html + after
-        return f'<span class="unbroken">{whole}</span>' if len(formula.plain) <= _SHORT else whole
+        may_wrap = " may-wrap" * (len(formula.plain) > _SHORT)
+        return f'<span class="inline-formula{may_wrap}">{before}{formula.html}{after}</span>'
 
     return _WITH_PUNCTUATION.sub(typeset, html)
 
