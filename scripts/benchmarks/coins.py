@@ -1,6 +1,6 @@
 """Jobs for the models of coins and dice. Where no library has a function, the peer is a recipe."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -21,6 +21,7 @@ def jobs() -> Iterator[Job]:
     for size in SIZES:
         yield from _distributions(size)
         yield from _fits(size)
+        yield from _one_liners(size)
     for size in (100, 100_000):
         yield from _exact_sums(size)
         yield from _bootstraps(size)
@@ -47,6 +48,13 @@ def _single_answers() -> Iterator[Job]:
         "SciPy",
         lambda: est.Binomial(100, 0.3).interval(0.95),
         lambda: stats.binom.interval(0.95, 100, 0.3),
+    )
+    yield Job("One critical value", "SciPy", est.critical_value, lambda: stats.norm.ppf(0.975))
+    yield Job(
+        "A box's exact law, 60 tosses",
+        "SciPy's closed form",
+        lambda: est.PickOnceBox([0.2, 0.8]).sampling_distribution(60).probabilities,
+        lambda: stats.binom.pmf(np.arange(61), 60, [[0.2], [0.8]]).mean(axis=0),
     )
     yield Job(
         "One p-value",
@@ -136,6 +144,25 @@ def _fits(size: int) -> Iterator[Job]:
         lambda: est.coin_log_likelihood(p, 9, 3),
         lambda: stats.binom.logpmf(9, 12, p) - np.log(special.comb(12, 9)),
     )
+
+
+def _one_liners(size: int) -> Iterator[Job]:
+    """Time what a user might write out instead, without any checks on the input."""
+    rng = np.random.default_rng(0)
+    tosses, rolls, p = rng.integers(2, size=size), rng.integers(6, size=size), rng.random(size)
+    heads = rng.integers(13, size=size)
+    cases: list[tuple[Callable[..., Any], tuple[Any, ...], Callable[[], Any]]] = [
+        (est.count_tosses, (tosses,), lambda: np.bincount(tosses)[::-1]),
+        (est.count_labels, (rolls,), lambda: np.unique(rolls, return_counts=True)[1]),
+        (est.running_fraction, (tosses,), lambda: tosses.cumsum() / np.arange(1, size + 1)),
+        (est.coin_likelihood, (p, 9, 3), lambda: p**9 * (1 - p) ** 3),
+        (est.coin_relative_likelihood, (p, 9, 3), lambda: (p / 0.75) ** 9 * (4 - 4 * p) ** 3),
+        (est.coin_score, (p, 9, 3), lambda: 9 / p - 3 / (1 - p)),
+        (est.standard_error, (heads, 12), lambda: np.sqrt(heads / 12 * (1 - heads / 12) / 12)),
+    ]
+    for function, arguments, recipe in cases:
+        name = f"`{function.__name__}`, n = {size:,}"
+        yield Job(name, "NumPy, unchecked", partial(function, *arguments), recipe)
 
 
 def _exact_sums(n: int) -> Iterator[Job]:

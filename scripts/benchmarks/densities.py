@@ -65,6 +65,20 @@ def _single_answers() -> Iterator[Job]:
         lambda: est.ball_volume(2, 5),
         lambda: np.pi**2.5 / special.gamma(3.5) * 2**5,
     )
+    grid, bell = np.linspace(-9, 9, 999), est.Gaussian(0, 1)
+    truth = est.GaussianMixture([1], [bell])
+    yield Job(
+        "Total variation",
+        "SciPy",
+        lambda: est.total_variation(est.Gaussian(1, 1), bell, grid),
+        lambda: np.trapezoid(abs(stats.norm.pdf(grid, 1) - stats.norm.pdf(grid)), grid) / 2,
+    )
+    yield Job(
+        "A kernel estimate's squared bias",
+        "SciPy",
+        lambda: est.kernel_error(truth, 100, 0.75)[0],
+        lambda: np.trapezoid((stats.norm.pdf(grid, 0, 1.25) - stats.norm.pdf(grid)) ** 2, grid),
+    )
     yield Job(
         "Read the penguins",
         "pandas",

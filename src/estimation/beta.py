@@ -213,7 +213,7 @@ class Beta(Value):
         return plain(np.vecdot(law.probabilities, (low <= truth) & (truth <= high)).clip(0, 1))
 
     def predictive(self, n: int = 1) -> BetaBinomial:
-        r"""Return the distribution of the heads in `n` future tosses, averaged over every bias.
+        r"""Return the distribution of the heads in $s$ = `n` future tosses, averaged over biases.
 
         $$P(y \text{ heads in } s \text{ tosses})
         = \int_0^1 \binom{s}{y} p^y (1-p)^{s-y} f(p)\,dp$$

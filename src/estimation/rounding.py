@@ -30,9 +30,12 @@ def rounding_step(ordered: Floats) -> float:
     gaps = gaps[gaps > 4 * EPSILON * max(-ordered[0], ordered[-1])]
     if len(gaps) in (0, len(ordered) - 1):
         return 0.0
-    multiples = gaps / gaps.min()
+    # One gap in ten may miss the grid, since a filled-in mean, say, is seldom on it.
+    strays = len(gaps) // 10
+    multiples = gaps / np.partition(gaps, strays)[strays]
     whole = multiples.round()
-    return float(gaps.sum() / whole.sum()) if np.abs(multiples - whole).max() < 0.01 else 0.0
+    fits = (whole > 0) & (np.abs(multiples - whole) < 0.01)
+    return float(gaps[fits].sum() / whole[fits].sum()) if (~fits).sum() <= strays else 0.0
 
 
 def tie_groups(columns: Floats) -> Integers:

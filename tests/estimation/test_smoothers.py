@@ -97,6 +97,13 @@ def test_repeated_rows_of_rounded_data_do_not_narrow_the_bandwidth():
     assert twice == pytest.approx(leave_one_out_bandwidth(FLIPPERS), rel=1e-4)
 
 
+def test_a_filled_in_mean_does_not_hide_the_rounding():
+    filled = np.append(FLIPPERS, [FLIPPERS.mean()] * 2)
+    expected = leave_one_out_bandwidth(FLIPPERS)
+    assert leave_one_out_bandwidth(filled) == pytest.approx(expected, rel=0.1)
+    assert_allclose(Histogram.fit(filled).edges % 1, 0.5)
+
+
 def test_duplicates_do_not_narrow_the_bandwidth_even_if_rounding_parts_them():
     x = cloud(50, 1)[:, 0]
     doubled = np.append(x, np.nextafter(x, 9))
