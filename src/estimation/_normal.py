@@ -56,8 +56,8 @@ def squared_mahalanobis(columns: Floats, means: Floats, whiteners: Floats) -> Fl
             if d == 1:  # NumPy's matrix product is slow for 1 × 1 matrices
                 np.square(whiteners[some, 0] * deviations[:, 0], out=squares[some, block])
             else:
-                np.square(whiteners[some] @ deviations, out=deviations)
-                np.matmul(ones, deviations, out=squares[some, block])
+                whitened = whiteners[some] @ deviations
+                np.matmul(ones, np.square(whitened, out=whitened), out=squares[some, block])
     return squares.reshape(*means.shape[:-1], n)
 
 

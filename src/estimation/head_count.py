@@ -104,10 +104,11 @@ class HeadCount(Value, ABC):
         """
         q = as_probabilities(q, "q")
 
-        def reached(heads: Integers) -> Numbers:
+        def reached(counts: Integers) -> Numbers:
+            heads = np.minimum(counts, self.n - 1.0)  # n itself is only ever a last resort
             # Each half uses the tail that is small there. The slack lets an exact tie count.
-            in_lower_half = self.cdf(heads) >= q * (1 - 1e-13)
-            in_upper_half = self.sf(heads) <= (1 - q) * (1 + 1e-13)
+            in_lower_half = _at_each(self._at_most, heads) >= q * (1 - 1e-13)
+            in_upper_half = _at_each(self._more_than, heads) <= (1 - q) * (1 + 1e-13)
             # A tail that has only underflowed to 0 does not reach q = 1.
             in_upper_half &= (q < 1) | (self.variance == 0)
             return np.where(q <= 0.5, in_lower_half, in_upper_half)
