@@ -10,8 +10,10 @@ from textbook.render.equations import Equations
 from textbook.render.katex import Katex
 from textbook.scanner import Block, Formula, Given, Image, Page
 
+_UNBRACED = re.compile(r"(?<!\\)[_^](?:\d\d+|-\d+)")
+
 BLOCKS = (
-    *("caption", "careful", "note", "takeaways", "guess", "details"),
+    *("caption", "careful", "note", "takeaways", "guess", "details", "task"),
     *("question", "hint", "solution", "right", "wrong"),
 )
 
@@ -49,6 +51,12 @@ def tex_mistakes(page: Page, equations: Equations, katex: Katex) -> Iterator[Pro
             continue
         if re.fullmatch(r"\s*\\(eq)?ref\{[^{}]+\}\s*", formula.tex):
             continue  # becomes a link
+        if script := _UNBRACED.search(tex):
+            line = formula.line + tex.count("\n", 0, script.start())
+            braced = f"{script[0][0]}{{{script[0][1:]}}}"
+            yield Problem(
+                page.path, line, f"TeX takes one character of {script[0]}. Write {braced}."
+            )
         typeset = katex.typeset(tex, formula.display)
         if typeset.error:
             line = formula.line + tex.count("\n", 0, typeset.error_offset)

@@ -6,7 +6,7 @@ A placeholder spells out its content in hexadecimal, so it needs no table to be 
 import re
 from typing import Literal
 
-Kind = Literal["inline", "display", "figure", "code"]
+Kind = Literal["inline", "display", "figure", "code", "output"]
 
 
 def hide(kind: Kind, content: str) -> str:

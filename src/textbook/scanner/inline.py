@@ -18,7 +18,7 @@ from textbook.scanner.items import (
     Tag,
 )
 
-DIRECTIVES = ("generated", "sheet", "source", "unchecked numbers")
+DIRECTIVES = ("alt", "generated", "sheet", "source", "unchecked numbers")
 
 # No span runs past the end of its paragraph, so one missing delimiter cannot swallow the page.
 _WRAP = r"\n(?![ \t>]*(?:\n|\0|$))"

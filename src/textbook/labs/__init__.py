@@ -1,0 +1,1 @@
+"""Labs: pages whose `python` blocks are the cells of a notebook."""
