@@ -117,6 +117,8 @@ def _deviations(columns: Floats, means: Floats) -> Iterator[tuple[slice, slice, 
     scratch = np.empty(max(BLOCK, len(columns) * min(LONG_AXIS, columns.shape[1])))
     for block in blocks(columns.shape[1], len(columns), LONG_AXIS):
         points = columns[:, block]
+        if len(means) > 1 and points.strides[1] > points.itemsize:
+            points = points.copy()  # gathers a table's scattered columns once, for all the means
         for some in blocks(len(means), points.size):
             centres = means[some, :, None]
             out = scratch[: len(centres) * points.size].reshape(-1, *points.shape)

@@ -38,8 +38,7 @@ def em_steps(
 
     def steps(mixture: GaussianMixture) -> Iterator[GaussianMixture]:
         while True:
-            responsibilities = mixture._responsibilities(columns_of(data))
-            mixture = _refit(data, responsibilities, covariance_type)
+            mixture = _refit(data, mixture._responsibilities(columns_of(data)), covariance_type)
             yield mixture
 
     return steps(mixture)
