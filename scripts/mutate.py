@@ -1,4 +1,4 @@
-"""Measures the checks: falsifies the pages one character at a time, and counts what is caught.
+"""Measures the checks: falsifies the pages one small change at a time, and counts what is caught.
 
 python -m scripts.mutate [--sample N] [PAGE...]
 """
@@ -27,11 +27,15 @@ from textbook.scanner import Code, Comment, Formula, Item, Page, Tag, scan
 VERDICTS = ("false", "unreadable", "survived")
 OPPOSITES = {"+": "-", "-": "+", "−": "", "<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
 OPPOSITES |= {r"\leq": r"\geq", r"\geq": r"\leq"}
+OPERATORS = {"=": "<", r"\approx": "=", r"\propto": "=", r"\ne": "=", "/": r"\cdot "}
+OPERATORS |= {r"\cdot": "+", r"\times": "+", r"\sum": r"\prod", r"\prod": r"\sum"}
+OPERATORS |= {r"\max": r"\min", r"\min": r"\max", r"\argmax": r"\argmin", r"\argmin": r"\argmax"}
 GREEK = "alpha|beta|gamma|delta|epsilon|theta|lambda|mu|nu|pi|rho|sigma|tau|phi|ell|Sigma|Lambda"
 # Words, names and layout come first, so that nothing inside them is taken for mathematics.
 PARTS = re.compile(
     r"\\(?:text\w*|mathrm|mathsf|operatorname\*?|begin|end|label|tag|eqref|hspace)\{[^}]*\}"
-    r"|\\\\\[[^]]*\]|\n[ \t>]*"
+    r"|\\\\\[[^]]*\]|\n[ \t>]*|:="
+    rf"|(?P<operator>[=/]|(?:{'|'.join(map(re.escape, OPERATORS))})(?![a-z]))"
     r"|(?P<digit>\d)|(?P<sign>[-−+<>]|\\[lg]eq?(?![a-z]))"
     rf"|(?P<symbol>\\(?:{GREEK})(?![A-Za-z])|[A-Za-z])|\\[A-Za-z]+|\\."
 )
@@ -56,7 +60,7 @@ Outcome = tuple[Mutant, str]
 
 
 def mutants_of(project: Project, page: Page) -> Iterator[Mutant]:
-    """One change to each digit, sign and symbol of each checked statement."""
+    """One change to each digit, sign, operator and symbol of each checked statement."""
     rng = random.Random(page.path)
     for statement, start, end in _claims(project, page):
         parts = [part for part in PARTS.finditer(page.text, start, end) if part.lastgroup]
@@ -69,6 +73,8 @@ def mutants_of(project: Project, page: Page) -> Iterator[Mutant]:
                 )
             elif part["sign"] and (isinstance(statement, Formula) or part[0] in "+-−"):
                 changes.append(("sign", *part.span(), _opposite(page.text, part, start)))
+            elif isinstance(statement, Formula) and part["operator"]:
+                changes.append(("operator", *part.span(), OPERATORS[part[0]]))
             elif isinstance(statement, Formula) and len(symbols) > 1:
                 other = rng.choice([symbol for symbol in symbols if symbol != part[0]])
                 changes.append(
@@ -146,7 +152,7 @@ def _verdict(
     problems = list(fragment.problems)
     for item in items:
         problems += check_statement(project, fragment, item, draws, draws.own)
-    if any(isinstance(problem, Untrue) or "is false" in problem.message for problem in problems):
+    if any(isinstance(problem, Untrue) for problem in problems):
         return "false"
     return "unreadable" if problems else "survived"
 
@@ -187,12 +193,15 @@ def score_table(outcomes: list[Outcome]) -> Iterator[str]:
         outcomes, key=lambda outcome: (outcome[0].kind, outcome[0].place)
     ):
         rows.setdefault(f"{mutant.kind} in {mutant.place}", Counter())[verdict] += 1
-    rows["digits and signs"] = Counter(v for mutant, v in outcomes if mutant.kind != "symbol")
+    rows["digits and signs"] = Counter(v for m, v in outcomes if m.kind in ("digit", "sign"))
     rows["all"] = Counter(verdict for _, verdict in outcomes)
-    yield f"{'Change':20}" + "".join(f"{title:>12}" for title in ("mutants", *VERDICTS, "caught"))
+    titles = ("mutants", *VERDICTS, "shown false", "refused")
+    yield f"{'Change':20}" + "".join(f"{title:>12}" for title in titles)
     for title, row in rows.items():
-        cells = "".join(f"{cell:12,}" for cell in (row.total(), *(row[v] for v in VERDICTS)))
-        yield f"{title:20}{cells}{(row.total() - row['survived']) / (row.total() or 1):12.1%}"
+        counts = (row.total(), *(row[verdict] for verdict in VERDICTS))
+        shares = (row["false"], row["false"] + row["unreadable"])
+        cells = [f"{n:12,}" for n in counts] + [f"{n / (row.total() or 1):12.1%}" for n in shares]
+        yield f"{title:20}{''.join(cells)}"
 
 
 def outside_claims(project: Project, pages: list[Page]) -> dict[str, tuple[int, int]]:

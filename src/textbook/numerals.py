@@ -10,21 +10,24 @@ _VULGAR = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4"}
 
 # A hyphen after a word or a number is not a minus, and the 0 of "CC0" is not a number.
 IN_PROSE = (
-    r"(?:(?<![\w)\]>%-])[-−])?(?<![^\W_])(?<!\d\.)"
+    r"(?:(?<![\w)\]>%-])[-−]|(?<=[\s(])–)?(?<![^\W_])(?<!\d\.)"
     r"(?:\d+/\d+(?!\.?\d)|[½⅓⅔¼¾]"
     r"|(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<!\.)\.\d+)"
     r"(?:[eE][-−+]?\d+)?(?:[ \u00a0\u202f]?%)?)"
 )
+_COMMANDS_BEFORE_MINUS = "approx sim le leq ge geq ne times cdot pm log ln exp quad qquad"
 _POWER = r"10\^(?:\{-?\d+\}|\d)"
-_TEX_MINUS = r"(?:(?:(?<=[$(\[=<>,])|(?<=[$=<>,] )|(?<=\\approx )|(?<=\\approx))-)?"
+# In TeX a minus belongs to the number only if nothing stands before it to be subtracted from.
+_BEFORE_MINUS = (r"[$(\[{=<>,;&+/]", *(rf"\\{name}" for name in _COMMANDS_BEFORE_MINUS.split()))
+_TEX_MINUS = rf"(?:(?=-)(?:{'|'.join(f'(?<={x})|(?<={x} )' for x in _BEFORE_MINUS)})-)?"
 _STACKED = r"(\\[dt]?frac)(?:\{(\d+)\}\{(\d+)\}|(\d)(\d))"
 FRACTION_IN_TEX = rf"{_TEX_MINUS}(?:(?<![\w^.}}/])\d+/\d+|{_STACKED})"
 IN_TEX = (
-    rf"{_TEX_MINUS}(?:{_POWER}|\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?"
+    rf"{_TEX_MINUS}(?:\\[dt]?frac\d\d|{_POWER}|(?:\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?|\.\d+)"
     rf"(?:\s*\\times\s*{_POWER})?(?:(?:\\,)?\\%)?)"
 )
 _PARTS = re.compile(
-    r"(?P<sign>[-−]?)(?P<digits>(?!10\^)[\d.,{}]+)?"
+    r"(?P<sign>[-−–]?)(?P<digits>(?!10\^)[\d.,{}]+)?"
     r"(?:(?P<times>[eE]|.*?10\^)\{?(?P<exponent>[-−+]?\d+)\}?)?(?P<percent>.*%)?",
     re.S,
 )
@@ -115,7 +118,7 @@ def rewrite(numeral: str, value: float, *, extra_decimals: int = 0, tex: bool = 
 def _as_fraction(numeral: str) -> tuple[int, int] | None:
     plain = "".join(_VULGAR.get(character, character) for character in numeral)
     plain = re.sub(_STACKED, r"\2\4/\3\5", plain)
-    top, slash, bottom = plain.replace("−", "-").partition("/")
+    top, slash, bottom = re.sub("[−–]", "-", plain).partition("/")
     return (int(top), int(bottom)) if slash else None
 
 

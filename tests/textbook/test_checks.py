@@ -28,7 +28,10 @@ def pycon(*lines):
         "<!-- given: coin -->\nIt sums to 1<!-- = p + (1 - p) -->.",
         "<!-- given: rng = np.random.default_rng(0), n = 5 -->\n5<!-- = n -->",
         "*Journal* 17(8), 857–872, 1998; vol. 2, pp. 3–9.",
-        "In 1812, lesson 3.\n\n1. First",
+        "In 1812, lesson 3.\n\n1. First\n   and more\n2. Second",
+        "Between 1745 and 1770, or in May 2027 (Laplace, *Mémoire*, 1781); MacKay (2003).",
+        "Lessons 2, 3 and 5, Python 3.11, UTF-8 and 2-D.",
+        GIVEN + r"$n - 9$<!-- = h -->, $m := 2n$ and $x \sim \mathrm{Beta}(n, h)$",
         "7<!-- unchecked: so --> $a = b + c$<!-- unchecked: so --> $7$<!-- unchecked: so -->",
         "<!-- unchecked numbers: measured -->\n# Title\n5\n## More\n6",
         pycon(">>> x = 3", ">>> print('a  ')", "a") + "3<!-- = x -->",
@@ -57,7 +60,23 @@ def test_true_pages_pass(complaints, text):
         (GIVEN + "5<!-- = '5' -->", 2, "must give numbers"),
         (GIVEN + "5<!-- = share -->", 2, "Call it"),
         (GIVEN + "5<!-- = h, n -->", 2, "gives 2 values"),
-        (GIVEN + "With $n = 13$", 2, "the given makes it 12"),
+        (GIVEN + "With $n = 13$", 2, "the left side is 12"),
+        (GIVEN + r"$(n, h) = (12, 8)$", 2, "is false"),
+        (GIVEN + r"$h = \tfrac12$", 2, "is false"),
+        (GIVEN + r"$n = 13, h = 9$<!-- = h -->", 2, "is false"),
+        ("<!-- given: coin -->\n$\\hat p := n/h$", 2, "a value of its own"),
+        (GIVEN + r"$6 \log -9$<!-- = h -->", 2, "says -9 but"),
+        (GIVEN + r"$e^{-9}$<!-- = h -->", 2, "says -9 but"),
+        (GIVEN + "It is –9<!-- = h -->", 2, "says –9 but"),
+        (GIVEN + "75<!-- = h / n -->%", 2, "For a percentage"),
+        (GIVEN + "144<!-- = n ^ 2 -->", 2, "`**`"),
+        (GIVEN + "3<!-- = sqrt(h) -->", 2, "`np.sqrt`"),
+        (GIVEN + r"$\Beta(8, 9)$<!-- = h -->", 2, "the 8 in"),
+        ("$L(0.75)$", 1, "the 0.75 in"),
+        (r"$25\text{ mm}$", 1, "has no source"),
+        ("$.25$", 1, "has no source"),
+        ("About 10⁻³", 1, "Write it as maths"),
+        ("So $ \\hat p = h$ then", 1, "never closed"),
         ("<!-- given: coin, n = 12, h = 9 -->\n$\\hat p = 0.76$", 2, "0.75"),
         ("$0.5$", 1, "$0.5$ has no source"),
         (r"$\tfrac12$", 1, "has no source"),
@@ -101,6 +120,20 @@ def test_a_mistake_is_reported_once_at_its_line(complaints, text, line, words):
     assert len(found) == 1, found
     assert found[0].startswith(f"{line}: ")
     assert words in found[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("We asked 2000 people.", "The count was 1900.", "In 2000 tosses", "One in 2000."),
+        *("| 1600 |", "A step 0.5 wide", "In lesson 3, 13 of them", "The count is\n13. So"),
+        *("## The 0.76 rule", "[the 0.76 estimate](a.md)", "![A peak at 0.76](a.png)"),
+        "/// note | A share of 0.76\nText\n///",
+    ],
+)
+def test_a_quantity_is_not_taken_for_structure(complaints, text):
+    (found,) = complaints(text)
+    assert "has no source" in found
 
 
 def test_every_mistake_is_reported(complaints):

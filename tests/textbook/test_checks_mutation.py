@@ -8,7 +8,7 @@ from textbook.cli import find_pages
 from textbook.project import Project
 
 PAGE = r"""<!-- given: coin, h = 9, n = 12 -->
-We saw 9<!-- = h --> in 1812, and $h + 0 = n \hat p$ at $p = 0$.
+We saw 9<!-- = h --> heads in 1812, and $h + 0 = n \hat p$ at $p = 0$.
 
 > ```pycon
 > >>> -n if False else -25
@@ -30,10 +30,11 @@ def test_survivors_are_listed_and_counted(toy_root, capsys):
     assert main([]) == 0
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert any(line.startswith("docs/page.md:2: survived:") and "«+ → -»" in line for line in lines)
-    assert "digit in formula 1 1 0 0 100.0%" in lines
-    assert "digit in output 2 2 0 0 100.0%" in lines
-    assert "sign in formula 1 0 0 1 0.0%" in lines
-    assert "digits and signs 7 6 0 1 85.7%" in lines
+    assert "digit in formula 1 1 0 0 100.0% 100.0%" in lines
+    assert "digit in output 2 2 0 0 100.0% 100.0%" in lines
+    assert "sign in formula 1 0 0 1 0.0% 0.0%" in lines
+    assert "operator in formula 1 1 0 0 100.0% 100.0%" in lines
+    assert "digits and signs 7 6 0 1 85.7% 85.7%" in lines
     assert "5 of 9 digits (55.6%)" in lines
     assert "1 of 2 formulas (50.0%)" in lines
 

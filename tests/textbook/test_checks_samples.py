@@ -11,7 +11,7 @@ from textbook.scanner import Code, read_page, scan
 PROJECT = Project.at(Path(__file__).parents[2])
 GUIDES = sorted((PROJECT.docs / "contributing").glob("*.md"))
 SAMPLES = {
-    f"{page.path}:{code.line}": scan("\n" * code.line + code.source, page.path)
+    f"{page.path}:{code.line}": scan(code.source, page.path)
     for page in (read_page(file, PROJECT.relative(file)) for file in GUIDES)
     for code in page.all(Code)
     if code.language == "markdown"

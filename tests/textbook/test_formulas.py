@@ -12,6 +12,7 @@ from textbook.formulas import FormulaError, Kind, check_formula, kind_of
 from textbook.givens import Draw
 
 MACROS = {r"\E": r"\operatorname{E}", r"\Beta": r"\operatorname{Beta}", r"\R": r"\mathbb{R}"}
+MACROS |= {r"\MSE": r"\operatorname{MSE}", r"\argmax": r"\operatorname*{arg\,max}"}
 SEEDED = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
 
@@ -33,9 +34,9 @@ KINDS = {
         *(r"\hat p = 0.75", "t = n - h", "9/12 = 3/4", "p = 9/12 = 3/4", "p^2 < p", "a := b = c"),
         *(r"z \approx 1.96", r"p \mid D \sim \Beta(a, b)", r"p = 0 \implies q = 1", r"n = \hat p"),
         *(r"p = 0, \quad L(p) = 0", r"\text{since $2 + 2 = 5$}", "f(x = 1", r"\unknown = 1"),
-        r"\underbrace{1 + 1}_{= 3}",
+        *(r"\underbrace{1 + 1}_{= 3}", r"(\hat p = 1)", r"\hat p ≈ 1", r"\hat p \approxeq 1"),
     ],
-    Kind.DEFINITION: ["q := 1 - p", "1 - p =: q", r"q := 1/p \quad\text{for } p > 0"],
+    Kind.DEFINITION: ["q := 1 - p", r"q := 1/p \quad\text{for } p > 0"],
     Kind.EXPRESSION: ["", "p(1-p)", "P(x = 1)", r"\sum_{i=1}^n x_i", r"\propto", "{{", "\\"],
 }
 
@@ -65,7 +66,7 @@ def test_kinds(tex, kind):
         (r"\log 0 = 2 \log 0", "infinite"),
         (r"p^{99999} = p^{88888}", "compares zeros"),
         (r"0.5^{2000} \approx 1.1 \times 10^{-600}", "beyond floating point"),
-        (r"\sum_{k=1}^\infty 1/k > 0", "diverges"),
+        (r"\sum_{k=1}^\infty 1/k > 0", "infinite series"),
         (r"\sum_{i=n+1}^n x_i = 0", "no terms"),
         (r"\sum_{k=1}^{10^9} k > 0", "too many"),
         (r"\E[\sum_i x_i] = np", "too many outcomes"),
@@ -79,7 +80,21 @@ def test_kinds(tex, kind):
         (r"0 \cdot p = 0 \implies \hat p = h/t", "is false"),
         (r"\hat p \approx \hat p_{\text{MAP}}", "tolerance"),
         (r"1/3 = 0.333", r"write \\approx"),
-        (r"\hat p \to p", "is false"),
+        (r"\hat p \to 0", "cannot be checked"),
+        (r"\hat p \nleq 2", "cannot be checked"),
+        (r"\lim_{n \to \infty} 1/n = 0", r"does not know `\\lim`"),
+        (r"\argmax_v v^T v = v", "gradient is zero"),
+        (r"\hat p = \underbrace{h/n}_{0.3}", "words"),
+        (r"\hat p = h/n \quad \text{so 1 + 1 = 3}", "words are not checked"),
+        (r"\MSE(h/n) = (h/n - p)^2", "does not supply"),
+        (r"1 + 3 + \dots + 5 = 13", "steps of one"),
+        (r"1 - 2 + \dots + 3 = 4", "signs"),
+        (r"{n \choose h} > 0", r"Write \\binom"),
+        (r"\hat p = h/N", "Did you mean `n`"),
+        (r"P(X_i = 1) = p", "Did you mean `x`"),
+        (r"\hat p_{MLE} = h/n", "Did you mean `p_hat_ML`"),
+        (r"2 * p = p + p", r"\\cdot"),
+        (r"50^2 = 2,500", "thousands"),
         (r"{1 + 1} \cdot 2 = 4", "is false"),
     ],
 )
@@ -122,7 +137,7 @@ RULES = [
     (r"\frac{#1}{#2}", "(#1) / (#2)"),
     ("(#1)/(#2)", "(#1) / (#2)"),
     ("(-(#1)^2)", "(-(#1) ** 2)"),
-    (r"\mu^{\sin(#1)}", "mu ** sin(#1)"),
+    (r"\mu^{1/(1 + |#1|)}", "mu ** (1 / (1 + abs(#1)))"),
     (r"\sqrt{|#1|}", "sqrt(abs(#1))"),
     (r"x \log |#1| \exp(-\mu)", "x * log(abs(#1)) * exp(-mu)"),
     (r"\sum_{k=1}^3 k (#1)", "sum(k * (#1) for k in (1, 2, 3))"),

@@ -14,7 +14,12 @@ Macros = tuple[tuple[str, str], ...]
 
 _NOTEBOOK = re.compile(r"---[ \t]*\n(?:(?!---).*\n)*?(?:jupytext|jupyter):")
 _HEADING = re.compile(r"^#{1,6}[ \t]", re.M)
-_LONE_NUMBER = re.compile(rf"\s*(?![01][\s.,]*\Z)-?(?:{FRACTION_IN_TEX}|{IN_TEX})[\s.,]*")
+_NUMBER = rf"-?(?:{FRACTION_IN_TEX}|{IN_TEX})"
+_AROUND_NUMBERS = r"(?:[][()\s.,+]|\\(?:pm|left|right|[$,; ]|(?:text|mathrm)\{[^}]*\}(?!\()))*"
+# As in $25$, $[2, 5]$, $25\text{ mm}$ and $\Beta(2, 5)$: results, rather than algebra.
+_NUMBERS_ALONE = re.compile(
+    rf"(?:\\[A-Z][a-z]+\()?(?>{_AROUND_NUMBERS}{_NUMBER})+{_AROUND_NUMBERS}"
+)
 
 
 def is_lab(page: Page) -> bool:
@@ -70,10 +75,14 @@ class Inventory:
     @cached_property
     def relations(self) -> set[Formula]:
         """The formulas that could turn out to be false."""
-        return set(self.formulas(Kind.CLAIM, Kind.CONDITION))
+        return set(self.formulas(Kind.CLAIM, Kind.CONDITION, Kind.DEFINITION))
 
     def tag_on(self, formula: Formula) -> Tag | None:
         return self.tags.get(formula.numerals[0]) if formula.numerals else None
+
+    def is_fully_tagged(self, formula: Formula) -> bool:
+        tag = self.tag_on(formula)
+        return bool(tag and len(tag_parts(tag)) + bool(tag.fraction) >= len(formula.numerals))
 
     @cached_property
     def checked_formulas(self) -> list[Formula]:
@@ -86,8 +95,10 @@ class Inventory:
             numeral: numeral for numeral in self.page.all(Numeral) if not numeral.structural
         }
         for formula in self.formulas(Kind.EXPRESSION):
-            if _LONE_NUMBER.fullmatch(formula.tex):
-                numbers |= dict.fromkeys(formula.numerals[-1:], formula)
+            is_bare = _NUMBERS_ALONE.fullmatch(formula.tex)
+            for numeral in formula.numerals:
+                if "." in numeral.text or (is_bare and numeral.text not in ("0", "1")):
+                    numbers[numeral] = formula
         return numbers
 
     @cached_property

@@ -4,11 +4,9 @@ import ast
 import math
 import re
 from collections.abc import Container, Iterator, Sequence
-from numbers import Real
 
 from textbook.checks.findings import Untrue, needless
 from textbook.checks.inventory import Inventory, tag_parts
-from textbook.formulas.statements import read_statements
 from textbook.givens import Symbols, names_in, tagged_values
 from textbook.numerals import agrees, rewrite
 from textbook.problems import AuthorError, Problem, suggestion
@@ -24,7 +22,7 @@ def check_tag(
 ) -> tuple[list[Numeral], list[Problem]]:
     """The numerals that a tag accounts for, and what is wrong with them."""
     try:
-        _refuse_literals(tag)
+        _refuse_slips(tag)
         varying = _varying(names_in(tag.text), draws)
         results = [tagged_values(tag, draw) for draw in draws[: DRAWS_COMPARED if varying else 1]]
     except Exception as error:
@@ -42,36 +40,14 @@ def check_tag(
     return list(tag.numerals if tag.fraction in values else values), problems
 
 
-def check_condition(
-    project: Project, page: Page, formula: Formula, draws: Sequence[Symbols], own: Container[str]
-) -> Iterator[Problem]:
-    """`$n = 12$` reads as a fact where the given fixes n. Limiting cases, 0 and 1, do not."""
-    for statement in read_statements(formula.tex, project.macros):
-        sides = [" ".join(token.value for token in side) for side in statement.chains[0].sides]
-        if [relation.value for relation in statement.chains[0].relations] != ["="]:
-            continue
-        name, numeral = sides[0], sides[1].replace("- ", "-")
-        if name not in own or numeral in ("0", "1") or not re.fullmatch(r"-?\d[\d.,]*", numeral):
-            continue
-        value = draws[0].get(name)
-        if (
-            isinstance(value, Real)
-            and not agrees(numeral, float(value))
-            and all(draw[name] == value for draw in draws[:DRAWS_COMPARED])
-        ):
-            message = (
-                f"the page says {name} = {numeral} but the given makes it {float(value):.6g}. "
-                "Correct one, or put `<!-- = _ -->` after the formula if it means another case."
-            )
-            yield Untrue(page.path, formula.line, message)
-
-
 def check_sources(inventory: Inventory, tagged: Container[Numeral]) -> Iterator[Problem]:
     """Each number needs a tag or an excuse, and only one of them."""
     page = inventory.page
     for numeral, item in inventory.numbers.items():
         if numeral not in tagged and not inventory.is_let_off(numeral):
             written = page.text[item.start : item.end]
+            if written.strip("$") != numeral.text:
+                written = f"the {numeral.text} in {written}"
             message = (
                 f"{written} has no source. Follow it with `<!-- = expression -->`, or with "
                 "`<!-- unchecked: reason -->` if nothing can compute it."
@@ -84,9 +60,13 @@ def check_sources(inventory: Inventory, tagged: Container[Numeral]) -> Iterator[
             yield needless(page, excuse)
 
 
-def _refuse_literals(tag: Tag) -> None:
+def _refuse_slips(tag: Tag) -> None:
     written = {numeral.text for numeral in (*tag.numerals, tag.fraction) if numeral}
+    if "\\" in tag.text:
+        raise AuthorError(r"a tag is Python, not TeX. Write `p_hat` for `\hat p`.")
     for part in tag_parts(tag):
+        if any(isinstance(node, ast.BitXor) for node in ast.walk(part)):
+            raise AuthorError("in Python a power is `**`, not `^`.")
         text = ast.unparse(part).replace(" ", "")
         if _LITERAL.fullmatch(text) or text in written:
             raise AuthorError(
@@ -106,7 +86,10 @@ def _varying(names: set[str], draws: Sequence[Symbols]) -> list[str]:
 def _explain(project: Project, tag: Tag, error: Exception, symbols: Symbols) -> str:
     said = project.describe(error).rstrip(".")
     if isinstance(error, NameError):
-        guess = suggestion(error.name or "", symbols)
+        name = error.name or ""
+        guess = suggestion(name, symbols)
+        if hasattr(symbols.get("np"), name):
+            guess = f" Did you mean `np.{name}`?"
         said = f"`{error.name}` is unknown. Define it in the given or in an example above.{guess}"
         return f"in the tag `{tag.text}`, {said}"
     advice = "" if isinstance(error, AuthorError) else " Correct the expression."
@@ -127,6 +110,9 @@ def _disagreement(
             f"In the given, pin what `{'`, `'.join(varying)}` comes from. "
             "(A given's names hide those of examples.)"
         )
+        return Untrue(page.path, numeral.line, message)
+    if value and agrees(numeral.text, 100 * value):
+        message = f"{said} gives {value:.8g}. For a percentage, put % straight after the number."
         return Untrue(page.path, numeral.line, message)
     if not agrees(corrected, value):
         message = f"{said} gives {value:.12g}, and a fraction must be exact. Write a decimal."

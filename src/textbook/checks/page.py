@@ -4,11 +4,11 @@ from collections.abc import Container, Iterator, Sequence
 
 from textbook.checks.draws import Draws
 from textbook.checks.examples import Examples, running
-from textbook.checks.findings import Announce, needless, silently
+from textbook.checks.findings import Announce, Untrue, needless, silently
 from textbook.checks.flaws import flaws
 from textbook.checks.inventory import inventory_of
-from textbook.checks.numbers import check_condition, check_sources, check_tag
-from textbook.formulas import FormulaError, Kind, check_formula
+from textbook.checks.numbers import check_sources, check_tag
+from textbook.formulas import FalseError, FormulaError, Kind, check_formula
 from textbook.givens import Symbols
 from textbook.problems import AuthorError, Problem
 from textbook.project import Project
@@ -18,6 +18,11 @@ from textbook.questions.reading import Question, questions_in
 from textbook.questions.staleness import stale_problems
 from textbook.questions.verifying import as_page, tie_problems
 from textbook.scanner import Formula, Given, Numeral, Page, Tag
+
+_ADVICE = {
+    Kind.CONDITION: ". Or mark it as another case, with `<!-- = _ -->` after it",
+    Kind.DEFINITION: ". The given has a value of its own for what this defines: make them agree",
+}
 
 
 def check_page(project: Project, page: Page, announce: Announce = silently) -> Iterator[Problem]:
@@ -87,14 +92,15 @@ def check_statement(
     inventory = inventory_of(project, page)
     if isinstance(item, Tag):
         return check_tag(project, page, item, draws)[1]
+    kind = inventory.kinds[item]
+    if kind is Kind.CONDITION and inventory.is_fully_tagged(item):
+        return []
     try:
-        if inventory.kinds[item] is Kind.CLAIM:
-            check_formula(item.tex, draws, project.macros)
-        elif inventory.kinds[item] is Kind.CONDITION and not inventory.tag_on(item):
-            return list(check_condition(project, page, item, draws, own))
+        check_formula(item.tex, draws, project.macros, own)
     except FormulaError as error:
         line = item.line + item.tex.count("\n", 0, error.offset)
-        return [Problem(page.path, line, str(error))]
+        finding = Untrue if isinstance(error, FalseError) else Problem
+        return [finding(page.path, line, f"{error}{_ADVICE.get(kind, '')}")]
     except Exception as error:
         return [page.problem(item, f"this formula cannot be checked: {project.describe(error)}")]
     return []

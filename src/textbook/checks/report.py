@@ -52,7 +52,10 @@ def report(project: Project, pages: list[Page]) -> str:
         page for folder in ("lessons", "labs") for page in links if links[page].parts[0] == folder
     ]
     others = [page for page in links if page not in course]
-    titles = {page: f"[{_title(page)}]({link.as_posix()})" for page, link in links.items()}
+    titles = {
+        page: f"[{page.title.replace('|', '&#124;')}]({link.as_posix()})"
+        for page, link in links.items()
+    }
     total = count(project, course)
     claims = total.formulas + total.excused_formulas
     share = _share(total.excused_formulas, claims)
@@ -84,12 +87,6 @@ def _row(title: str, counts: Counts) -> str:
 
 def _share(part: int, whole: int) -> str:
     return f"{part / (whole or 1):.1%}"
-
-
-def _title(page: Page) -> str:
-    heading = re.search(r"^# +(.+?)(?: *\{[^}]*\})? *$", page.text, re.M)
-    title = re.sub(r"<!--.*?-->", "", heading[1]) if heading else Path(page.path).stem
-    return title.replace("|", "&#124;")
 
 
 def _excused(inventory: Inventory) -> Iterator[str]:

@@ -6,20 +6,32 @@ whether it claims anything. Each side is then parsed (`parser`), given its `mean
 each statement asserts, and `verdicts` tests that over the `draws`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
-from textbook.formulas.errors import FormulaError
+from textbook.formulas.errors import FalseError, FormulaError
 from textbook.formulas.kinds import Kind, kind_of
 from textbook.formulas.scope import derive
 from textbook.formulas.statements import read_statements
 
-__all__ = ["FormulaError", "Kind", "check_formula", "derive", "kind_of"]
+__all__ = ["FalseError", "FormulaError", "Kind", "check_formula", "derive", "kind_of"]
 
 
-def check_formula(tex: str, draws: Sequence[Mapping[str, Any]], macros: Mapping[str, str]) -> None:
-    """Raise `FormulaError` unless every statement in `tex` is understood and holds."""
+def check_formula(
+    tex: str,
+    draws: Sequence[Mapping[str, Any]],
+    macros: Mapping[str, str],
+    own: Container[str] = (),
+) -> None:
+    """Raise `FormulaError` unless every claim in `tex` is understood and holds.
+
+    A formula that claims nothing must still agree with `own`, the names that the given supplies.
+    """
     # The build only counts formulas, and need not wait for the parser to load.
-    from textbook.formulas.claims import check_statements
+    from textbook.formulas.claims import check_assumptions, check_statements
 
-    check_statements(read_statements(tex, macros), draws)
+    statements = read_statements(tex, macros)
+    if kind_of(tex, macros) is Kind.CLAIM:
+        check_statements(statements, draws)
+    else:
+        check_assumptions(statements, draws, own)

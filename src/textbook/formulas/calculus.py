@@ -1,4 +1,4 @@
-"""Operators that vary a symbol: sums, products, derivatives, integrals, maxima and limits."""
+"""Operators that vary a symbol: sums, products, derivatives, integrals and maxima."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from textbook.formulas import numerics, values
 from textbook.formulas.errors import FormulaError
 from textbook.formulas.evaluate import assign, counting, equal, evaluate, evaluate_all, evaluates
 from textbook.formulas.scope import Scope
-from textbook.formulas.tree import INFINITY, Node
+from textbook.formulas.tree import Node
 
 REAL_LINE = (-math.inf, math.inf)
 
@@ -24,7 +24,7 @@ def name_of(variable: Node) -> str:
 
 
 def declared_domain(name: str, scope: Scope) -> Any:
-    """A (low, high) pair, a sequence of values, a map onto the domain, or None."""
+    """A (low, high) pair, a sequence of values, or None."""
     return scope.uncalled(f"{name}_domain") if f"{name}_domain" in scope else None
 
 
@@ -70,10 +70,7 @@ def _allowed(node: Node, domain: Sequence[Any], scope: Scope) -> list[Any]:
 
 @evaluates("sum", "prod")
 def _accumulate(node: Node, scope: Scope) -> Any:
-    body, variable, written = node.parts[:3]
-    if node.kind == "sum" and len(node.parts) == 3 and written.parts[1:] == (INFINITY,):
-        first = values.whole(evaluate(written.parts[0], scope))
-        return numerics.series(_as_function(body, variable, scope), first)
+    body, variable = node.parts[:2]
     domain = _domain(node, scope)
     if domain is None or isinstance(domain, tuple):
         name = name_of(variable)
@@ -104,10 +101,12 @@ def _derivative(node: Node, scope: Scope) -> Any:
     return numerics.derivative(_as_function(body, variable, scope), evaluate(variable, scope))
 
 
-@evaluates("lim")
-def _limit(node: Node, scope: Scope) -> Any:
-    body, variable, target = node.parts
-    return numerics.limit(_as_function(body, variable, scope), evaluate(target, scope))
+@evaluates("change")
+def _change(node: Node, scope: Scope) -> Any:
+    body, variable, *ends = node.parts
+    function = _as_function(body, variable, scope)
+    first, last = (numerics.value_at(function, evaluate(end, scope)) for end in ends)
+    return last - first
 
 
 @evaluates("max", "min", "argmax", "argmin")
@@ -125,23 +124,13 @@ def _extremum(node: Node, scope: Scope) -> Any:
     domain = _domain(node, scope)
     if isinstance(domain, tuple) or (domain is None and np.ndim(scope.symbols.get(name, 0)) == 0):
         best = numerics.peak_between(height, *(domain or REAL_LINE))
-    elif domain is None or callable(domain):
-        best = _climb(height, evaluate(variable, scope), domain or (lambda free: free))
+    elif domain is None:
+        raise FormulaError(f"`{name}` is an array. State that the gradient is zero instead")
     else:
         best = _best_of(height, _allowed(node, domain, scope), unique="arg" in node.kind)
     if not all(evaluate_all(tuple(provisos), assign(variable, best, scope))):
         raise FormulaError(f"the optimum breaks its constraint. Build that into `{name}_domain`")
     return best if "arg" in node.kind else function(best)
-
-
-def _climb(height: Callable[[Any], Any], start: Any, onto: Callable[[Any], Any]) -> Any:
-    def point(free: Any) -> Any:
-        return values.from_python(onto(values.to_python(free)))
-
-    best = point(numerics.peak_from(lambda free: height(point(free)), start))
-    if equal(point(best), best):  # A projection lets the search drift far off, where it stalls.
-        best = point(numerics.peak_from(lambda free: height(point(free)), best))
-    return best
 
 
 def _best_of(height: Callable[[Any], Any], candidates: list[Any], unique: bool) -> Any:
@@ -150,27 +139,3 @@ def _best_of(height: Callable[[Any], Any], candidates: list[Any], unique: bool) 
     if unique and sum(equal(each, top) for each in heights) > 1:
         raise FormulaError("several values tie for the optimum at this draw")
     return candidates[heights.index(top)]
-
-
-@evaluates("joint")
-def _joint_optimum(node: Node, scope: Scope) -> list[Any]:
-    """An arg max over several variables, climbed as one long vector."""
-    body, *variables = node.parts
-    starts = [np.asarray(scope[name_of(variable)], dtype=float) for variable in variables]
-    cuts = np.cumsum([start.size for start in starts])[:-1]
-
-    def unpack(flat: Any) -> list[Any]:
-        frees = (
-            part.reshape(x.shape) for part, x in zip(np.split(flat, cuts), starts, strict=True)
-        )
-        domains = (declared_domain(name_of(variable), scope) for variable in variables)
-        pairs = zip(frees, domains, strict=True)
-        return [values.from_python(onto(free) if callable(onto) else free) for free, onto in pairs]
-
-    def height(flat: Any) -> Any:
-        inner = scope
-        for variable, value in zip(variables, unpack(flat), strict=True):
-            inner = assign(variable, value, inner)
-        return evaluate(body, inner) * (1 if node.text == "argmax" else -1)
-
-    return unpack(numerics.peak_from(height, np.concatenate([x.ravel() for x in starts])))

@@ -145,9 +145,12 @@ def _experiment(subject: Node, conditions: Node, scope: Scope) -> _Experiment:
         if name not in fixed and found.keys().isdisjoint(scope.reach([name]) - {name})
     }
     if not laws and subject.symbols():
+        name = subject.symbols()[0]
+        if name not in scope:
+            raise scope.lacking(name)
         raise MissingSymbolError(
-            f"nothing here is random. Supply a law such as `{subject.symbols()[0]}_law`, or the "
-            "value itself under a name such as `P_D_given_p`"
+            f"nothing here is random. Supply a law such as `{name}_law`, or the value itself "
+            "under a name such as `P_D_given_p`"
         )
     known = []
     for condition in conditions.parts:
@@ -161,7 +164,9 @@ def _experiment(subject: Node, conditions: Node, scope: Scope) -> _Experiment:
             raise MissingSymbolError(f"the given has no law such as `{min(laws)}_law{suffix}`")
     sources = [source for pair in sorted(laws.items()) for source in _sources(*pair, both, scope)]
     if math.prod(len(s.outcomes) or _POINTS_IN_AN_INTEGRAL for s in sources) > MOST_TERMS:
-        raise FormulaError("there are too many outcomes to add up. Use a given with fewer data")
+        raise FormulaError(
+            "there are too many outcomes to add up. Pin a smaller size in the given, such as n = 4"
+        )
     return _Experiment(sources, scope, tuple(known), _edges(Node("list", (subject, *known))))
 
 

@@ -1,14 +1,18 @@
 """The draws at which a claim is tested."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from textbook.formulas.errors import FormulaError
 from textbook.formulas.evaluate import assign, evaluate
 from textbook.formulas.links import Link
 from textbook.formulas.scope import Scope
 from textbook.formulas.tree import Node
+
+_COMPARED = 8
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,11 @@ class Draws:
         if is_setting and all(name.kind == "symbol" for name in names):
             return replace(self, settings=(*self.settings, condition))
         return replace(self, conditions=(*self.conditions, condition))
+
+    def fix(self, names: Iterable[str]) -> bool:
+        """Whether these symbols are the same at every draw."""
+        first, *others = self.symbols[:_COMPARED]
+        return all(np.array_equal(first[name], other[name]) for name in names for other in others)
 
     def __iter__(self) -> Iterator[Scope]:
         any_found = False

@@ -9,6 +9,10 @@ class FormulaError(Exception):
         self.offset = offset
 
 
+class FalseError(FormulaError):
+    """A formula was understood, and is false."""
+
+
 class MissingSymbolError(FormulaError):
     """The given does not supply something that the formula uses."""
 

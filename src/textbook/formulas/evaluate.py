@@ -51,18 +51,20 @@ def evaluate_all(nodes: tuple[Node, ...], scope: Scope) -> list[Any]:
     results = []
     for node in nodes:
         if node.kind == "run":
-            pattern, first, last = node.parts
-            start, stop = evaluate(first, scope), evaluate(last, scope)
-            count = whole(stop - start)
-            steps = counting(0, abs(count))
-            places = (start + step if count > 0 else start - step for step in steps)
-            results += [evaluate(pattern, scope.varying(node.text, place)) for place in places]
+            pattern, *spans = node.parts
+            span, *others = {whole(evaluate(span, scope)) for span in spans}
+            if others:
+                raise FormulaError("the counts around the dots do not keep in step")
+            steps = (step if span > 0 else -step for step in counting(0, abs(span)))
+            results += [evaluate(pattern, scope.varying(node.text, step)) for step in steps]
         else:
             results.append(evaluate(node, scope))
     return results
 
 
 def counting(first: Any, last: Any) -> range:
+    if math.inf in (first, last):
+        raise FormulaError("an infinite series cannot be checked. State a finite one, or excuse it")
     numbers = range(whole(first), whole(last) + 1)
     if len(numbers) > MOST_TERMS:
         raise FormulaError(f"{len(numbers):,} terms are too many. Check it with smaller numbers")
@@ -106,14 +108,13 @@ def equal(left: Any, right: Any, tolerance: float = EXACT, noise: float = 0.0) -
 def related(
     left: Any, relation: str, right: Any, tolerance: float = EXACT, noise: float = 0
 ) -> bool:
-    if relation in ("=", "equiv", "!="):
+    if relation in ("=", "!="):
         return equal(left, right, tolerance, noise) != (relation == "!=")
-    if relation in ("succ", "succeq"):
-        scales = np.linalg.eigvalsh(left - right)
-        margin = tolerance * np.abs(scales).max() + noise
-        return bool(scales.min() > margin if relation == "succ" else scales.min() >= -margin)
     if relation not in _ORDERS:
-        raise FormulaError(f"the relation `{relation}` cannot be checked here")
+        raise FormulaError(
+            f"`{relation}` cannot be checked. State an equation or an inequality instead, or "
+            "follow the formula with `<!-- unchecked: reason -->`"
+        )
     if not (is_number(left) and is_number(right)):
         raise FormulaError(f"only numbers are ordered, not {show(left)} and {show(right)}")
     if equal(left, right, tolerance, noise):
@@ -122,12 +123,6 @@ def related(
 
 
 def belongs(value: Any, collection: Node, scope: Scope) -> bool:
-    if collection.text == "power":
-        base, size = collection.parts
-        sizes = size.parts if size.kind == "product" else (size,)
-        shape = (*evaluate_all(sizes, scope), 1)[:2]
-        entries = np.atleast_2d(value)
-        return entries.shape == shape and all(belongs(x, base, scope) for x in entries.flat)
     if collection.kind != "list":
         raise FormulaError("write the set as an interval, or list its members in braces")
     members = evaluate_all(collection.parts, scope)
@@ -147,8 +142,8 @@ def _chain(node: Node, scope: Scope) -> bool:
 def _link(left: Node, relation: str, right: Node, scope: Scope) -> bool:
     found = evaluate_all(subjects(left), scope)
     is_range = relation == "=" and right.kind == "list" and not right.text and len(found) == 1
-    if relation in ("in", "notin") or is_range:
-        return all(belongs(value, right, scope) != (relation == "notin") for value in found)
+    if relation == "in" or is_range:
+        return all(belongs(value, right, scope) for value in found)
     return all(related(value, relation, evaluate(right, scope)) for value in found)
 
 

@@ -25,7 +25,7 @@ _PLAIN = re.compile(rf"{_LIST}|\({_LIST}\)")
 _SET = re.compile(rf"(R|{_LETTER}|\(({_ITEM}|a[+-]1)(,({_ITEM}|a[+-]1))*\))(\^\{{[a1*]+\}})?")
 _SETTING = re.compile(r"a=F(_\{F\})?")  # As in "at p = p̂", which names a point.
 _FAMILY = re.compile(rf"[Fa](\({_LIST}\))?")
-_RIGHT_SIDES = {"in": _SET, "notin": _SET, "subset": _SET, "subseteq": _SET, "sim": _FAMILY}
+_RIGHT_SIDES = {"in": _SET, r"\notin": _SET, "sim": _FAMILY}
 
 
 def kind_of(tex: str, macros: Mapping[str, str]) -> Kind:
@@ -38,7 +38,7 @@ def kind_of(tex: str, macros: Mapping[str, str]) -> Kind:
 def kind_of_statement(statement: Statement) -> Kind:
     chain = statement.chains[0]
     relations = [relation.value for relation in chain.relations]
-    defines = relations in ([":="], ["=:"])
+    defines = relations == [":="]
     if statement.arrows:
         with_proviso = all(arrow.value == "impliedby" for arrow in statement.arrows)
         return Kind.DEFINITION if defines and with_proviso else Kind.CLAIM
@@ -57,7 +57,7 @@ def is_condition(chain: Chain) -> bool:
 
 
 def _is_bare(left: str, relation: str, right: str) -> bool:
-    if relation in ("approx", "propto", ":=", "=:") or not re.search("[as]", left + right):
+    if relation in ("approx", "propto", ":=") or not re.search("[as]", left + right):
         return False
     return bool(_PLAIN.fullmatch(left) and _RIGHT_SIDES.get(relation, _PLAIN).fullmatch(right))
 

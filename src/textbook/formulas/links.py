@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from textbook.formulas.calculus import declared_domain
-from textbook.formulas.errors import FormulaError, UndefinedError
+from textbook.formulas.errors import FalseError, FormulaError, UndefinedError
 from textbook.formulas.evaluate import EXACT, belongs, equal, evaluate, related, subjects
 from textbook.formulas.rounding import is_numeral, rounds_to
 from textbook.formulas.scope import Scope
-from textbook.formulas.tree import INFINITY, Node, builtin
+from textbook.formulas.tree import INFINITY, Node
 from textbook.formulas.values import from_python, is_number, show
 
-_SEARCHES = ("max", "min", "argmax", "argmin", "joint")
-_NUMERICAL = ("int", "derivative", "lim", *_SEARCHES)
+_SEARCHES = ("max", "min", "argmax", "argmin")
+_NUMERICAL = ("int", "derivative", *_SEARCHES)
 _RANDOM = ("P", "E", "Var", "sd", "Cov")
 _NUMERICAL_TOLERANCE = 1e-6
 _LOOSEST_APPROXIMATION = 0.1
@@ -41,16 +41,27 @@ class Link:
     def holds(self, scope: Scope) -> bool:
         try:
             return self._holds(scope)
+        except UndefinedError as error:
+            raise UndefinedError(f"{error}{self._draw(scope)}", self.offset) from error
         except FormulaError as error:
-            raise type(error)(f"{error}{self._draw(scope)}", self.offset) from error
+            error.offset = self.offset
+            raise
 
-    def refusal(self, scope: Scope, problem: str = "is false") -> FormulaError:
+    def refusal(self, scope: Scope, problem: str = "is false") -> FalseError:
         """An error that shows the value of each side, and the symbols that gave them."""
-        sides = "" if self.relation in ("in", "notin") else f", the right is {self._show(1, scope)}"
+        sides = "" if self.relation == "in" else f", the right is {self._show(1, scope)}"
         found = f"the left side is {self._show(0, scope)}{sides}{self._draw(scope)}"
-        if self.relation == "=" and is_numeral(self.right) and "." in self.right.text:
-            found += r". Before a rounded numeral, write \approx"
-        return FormulaError(f"this `{self.relation}` {problem}: {found}", self.offset)
+        message = f"this `{self.relation}` {problem}: {found}{self._advice(scope)}"
+        return FalseError(message, self.offset)
+
+    def _advice(self, scope: Scope) -> str:
+        if self.relation not in ("=", "approx") or not is_numeral(self.right):
+            return ""
+        if self.right.kind == "list" and not self.right.text:
+            return ". In maths, write thousands as 2{,}500"
+        if rounds_to(evaluate(self.left, scope), self.right, evaluate(self.right, scope)):
+            return r". Before a rounded numeral, write \approx" * (self.right.text != "0")
+        return ". The given must pin the case that this speaks of" * bool(self._draw(scope))
 
     def _show(self, side: int, scope: Scope) -> str:
         return show(evaluate(self.both.parts[side], scope))
@@ -66,9 +77,9 @@ class Link:
         return f" (at {', '.join(shown)})" if shown else ""
 
     def _holds(self, scope: Scope) -> bool:
-        if self.relation in ("in", "notin"):
+        if self.relation == "in":
             members = (evaluate(subject, scope) for subject in subjects(self.left))
-            return all(belongs(x, self.right, scope) == (self.relation == "in") for x in members)
+            return all(belongs(x, self.right, scope) for x in members)
         if self.relation == "approx":
             return self._is_near(scope)
         if self.relation == "propto":
@@ -93,15 +104,12 @@ class Link:
         left, right = evaluate(self.left, scope), evaluate(self.right, scope)
         if is_numeral(self.right):
             return rounds_to(left, self.right, right)
-        if margin := _centre_and_margin(self.right):
-            low, high = np.ravel(left)
-            found = from_python([(low + high) / 2, (high - low) / 2])
-            return rounds_to(found, margin, evaluate(margin, scope))
         if is_numeral(self.left) and "tolerance" not in scope:
             return rounds_to(right, self.left, left)
         if not 0 < scope.symbols.get("tolerance", 0) <= _LOOSEST_APPROXIMATION:
             raise FormulaError(
-                "say how near two expressions are: add a relative `tolerance` of at most "
+                r"after \approx write a numeral such as 0.86 or 2.4 \times 10^{-4}, or say how "
+                f"near the sides are: add a relative `tolerance` of at most "
                 f"{_LOOSEST_APPROXIMATION} to the given"
             )
         return equal(left, right, scope["tolerance"])
@@ -117,21 +125,6 @@ class Link:
             return False
         first, second = (np.ravel(side) / np.abs(side).max() for side in (lefts, rights))
         return bool(np.allclose(first, second, rtol=_NUMERICAL_TOLERANCE, atol=0))
-
-
-def signed(node: Node, sign: str) -> Node:
-    """The expression with each ± read as "negative" or as "positive"."""
-    parts = tuple(signed(part, sign) for part in node.parts)
-    return builtin(sign, *parts) if node.text == "pm" else Node(node.kind, parts, node.text)
-
-
-def _centre_and_margin(side: Node) -> Node | None:
-    """For an interval written as numeral ± numeral, the two numerals."""
-    if side.text != "±" or side.parts[0].kind != "add" or len(side.parts[0].parts) != 2:
-        return None
-    centre, margin = side.parts[0].parts
-    pair = Node("list", (centre, *margin.parts))
-    return pair if is_numeral(pair) else None
 
 
 def _noise(side: Node, value: Any, scope: Scope) -> float:

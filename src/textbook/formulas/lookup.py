@@ -3,6 +3,7 @@
 import re
 
 from textbook.formulas.errors import FormulaError
+from textbook.formulas.evaluate import evaluate
 from textbook.formulas.scope import Scope
 from textbook.formulas.tree import Node, symbol, where
 
@@ -11,6 +12,9 @@ def look_up(head: str, before: list[Node], after: list[Node], scope: Scope) -> N
     """P(D | p) is `P_D_given_p`; so are P(D | p̂), P(D | p = ½) and P(D | ½), with p set."""
     if len(before) > 1 and all(argument.kind == "number" for argument in before):
         before = [Node("list", tuple(before))]
+    if any(map(_is_calculated, before)):  # MSE(h/n) is not the MSE of some constant.
+        return None
+    _refuse_known_entries(before, after, scope)
     arguments = [*before, *after]
     slots = [f"({_spellings(argument)})" for argument in arguments]
     slots[len(before) : len(before)] = ["given"] if after else []
@@ -27,6 +31,20 @@ def look_up(head: str, before: list[Node], after: list[Node], scope: Scope) -> N
     if len(best) > 1:
         raise FormulaError(f"this could be `{'` or `'.join(best)}`. Name its arguments: p = 0.5")
     return where(symbol(best[0]), *found[best[0]]) if best else None
+
+
+def _is_calculated(argument: Node) -> bool:
+    return argument.kind in ("add", "product", "builtin") and bool(argument.symbols())
+
+
+def _refuse_known_entries(before: list[Node], after: list[Node], scope: Scope) -> None:
+    """In P(x_i | D), x_i stands for a new x only if it lies beyond the end of D."""
+    known = [scope.symbols.get(node.text) for node in after if node.kind == "symbol"]
+    for entry in (node for argument in before for node in argument.walk() if node.kind == "entry"):
+        entries = scope[entry.text]
+        is_known = any(entries is each for each in known)
+        if is_known and evaluate(entry.parts[0], scope) <= len(entries):
+            raise FormulaError("this entry is among those that are given. The next is x_{n+1}")
 
 
 def _spellings(argument: Node) -> str:

@@ -9,19 +9,18 @@ from textbook.formulas.dots import DOTS, with_runs
 from textbook.formulas.errors import FormulaError, MissingSymbolError
 from textbook.formulas.factors import Factor, factors_of, spelling
 from textbook.formulas.lookup import look_up
-from textbook.formulas.operators import RANGING, read_evaluated, read_operator
+from textbook.formulas.operators import RANGING, read_change, read_operator
 from textbook.formulas.scope import Scope, is_function, parameters
 from textbook.formulas.tree import INFINITY, Node, builtin, negated, symbol, where
 
-_FUNCTIONS = ("log", "exp", "sin", "cos", "det", "tr", "rank")  # These need no brackets.
-_BRACKETED_FUNCTIONS = ("Gamma", "B", "diag", "max", "min")
+_FUNCTIONS = ("log", "exp", "det", "tr")  # These need no brackets.
+_BRACKETED_FUNCTIONS = ("Gamma", "B", "max", "min")
 _RANDOM = ("P", "E", "Var", "sd", "Cov")
-_ENDS_ARGUMENT = (*_FUNCTIONS, *RANGING, "int", "cdot", "/", "evaluated_at")
+_ENDS_ARGUMENT = (*_FUNCTIONS, *RANGING, "int", "cdot", "/")
 _CONSTANTS = {
     "e": Node("number", text=repr(math.e)),
     "pi": Node("number", text=repr(math.pi)),
     "I": builtin("identity", symbol("d")),
-    "I_d": builtin("identity", symbol("d")),
     "reals": Node("list", (negated(INFINITY), INFINITY), "( )"),
 }
 _SIGNS = {"-": "negative", "pm": "pm"}
@@ -29,10 +28,10 @@ _SIGNS = {"-": "negative", "pm": "pm"}
 
 @dataclass
 class Reader:
-    """`defined` holds what `:=` has named so far: the parameters and the body."""
+    """`defined` holds what `:=` has named so far."""
 
     scope: Scope
-    defined: dict[str, tuple[list[Node], Node]] = field(default_factory=dict)
+    defined: dict[str, Node] = field(default_factory=dict)
 
     def read(self, written: Node) -> Node:
         match written.kind:
@@ -77,7 +76,7 @@ class Reader:
         rest = list(factors)
         parts: list[Node] = []
         while rest:
-            if rest[0].name in ("/", "cdot", "evaluated_at"):
+            if rest[0].name in ("/", "cdot"):
                 self._join(rest.pop(0), parts, rest)
             else:
                 if parts and parts[-1].kind == "number" and _is_numerals(rest[0].atom):
@@ -86,15 +85,12 @@ class Reader:
         return _product(parts)
 
     def _join(self, operator: Factor, parts: list[Node], rest: list[Factor]) -> None:
-        if operator.name == "evaluated_at":
-            parts[:] = [read_evaluated(self, _product(parts), operator)]
-            return
         if not (parts and rest):
             raise FormulaError("a product or quotient lacks one of its sides")
         operand = self._next(rest)
         if operator.name == "cdot":
             parts.append(operand)
-        elif rest and rest[0].name not in ("cdot", "evaluated_at"):
+        elif rest and rest[0].name != "cdot":
             raise FormulaError(r"a/bc is ambiguous. Use brackets, or \frac")
         else:
             parts[:] = [builtin("divide", _product(parts), operand)]
@@ -107,20 +103,14 @@ class Reader:
         if head.atom.kind == "name":
             return self._named(head, rest)
         if head.script("_") and head.atom.text == "[ ]":
-            return read_evaluated(self, self.read(head.atom), head)
-        if (order := head.script("_")) and head.atom.text == "norm norm":
-            norm = builtin("norm", self.read(head.atom.parts[0]), self.read(order))
-            return self._scripted(norm, head.without("_"))
+            return read_change(self, head)
         return self._scripted(self.read(head.atom), head)
 
     def _named(self, head: Factor, rest: list[Factor]) -> Node:
         if head.name in _FUNCTIONS:
             return self._function(head, rest)
-        if head.name == "indicator":
-            event = head.script("_") or (rest.pop(0).atom if rest else None)
-            if event is None or (condition := self.read(event)).kind != "chain":
-                raise FormulaError("an indicator needs a condition")
-            return self._scripted(condition, head.without("_"))
+        if head.name == "star":
+            raise FormulaError(r"write \cdot or \times for a product")
         base, head = self._symbol(head)
         primes = sum(script.text == "'" for script in head.scripts)
         head = head.without("'")
@@ -131,11 +121,7 @@ class Reader:
         if primes:
             return self._scripted(self._primed(base, [], primes), head)
         if base.kind == "symbol" and base.text not in self.scope:
-            if base.text in self.defined:
-                base = self.defined[base.text][1]
-            elif base.text in _RANDOM[1:] and len(rest) == 1:
-                return Node(base.text, (Node("list", (self._next(rest),)), Node("list")))
-            base = _CONSTANTS.get(base.text, base) if base.kind == "symbol" else base
+            base = self.defined.get(base.text) or _CONSTANTS.get(base.text, base)
         return self._scripted(base, head)
 
     def _symbol(self, head: Factor) -> tuple[Node, Factor]:
@@ -239,8 +225,6 @@ class Reader:
             return Node("density", (Node("call", (head, *after)), point))
         if callable(function):
             return Node("call", (head, *before, *after))
-        if name in self.defined and self.defined[name][0]:
-            return _applied(*self.defined[name], before + after)
         if name in _RANDOM and name not in self.scope:
             subject = Node("list", tuple(before))
             return Node(name, (subject, Node("list", tuple(after))))
@@ -248,7 +232,7 @@ class Reader:
             return builtin(name, *before)
         if after:
             slots = ["_".join(x.symbols()[0] for x in xs if x.symbols()) for xs in (before, after)]
-            raise MissingSymbolError(f"the given does not supply `{name}_{'_given_'.join(slots)}`")
+            raise self.scope.lacking(f"{name}_{'_given_'.join(slots)}")
         return None
 
     def _is_event(self, node: Node) -> bool:
@@ -291,13 +275,6 @@ def _is_numerals(atom: Node) -> bool:
     """A numeral, or a fraction of two, which after another could be read as in 2½."""
     is_fraction = atom.text == "frac" and all(spelling(part).isdigit() for part in atom.parts)
     return atom.kind == "number" or is_fraction
-
-
-def _applied(variables: list[Node], body: Node, arguments: list[Node]) -> Node:
-    if len(variables) != len(arguments):
-        raise FormulaError(f"this function was defined with {len(variables)} arguments")
-    changes = [pair for pair in zip(variables, arguments, strict=True) if pair[0] != pair[1]]
-    return where(body, *(part for change in changes for part in change))
 
 
 def _product(parts: list[Node]) -> Node:

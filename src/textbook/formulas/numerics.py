@@ -1,4 +1,4 @@
-"""Derivatives, integrals, series, maxima and limits of Python functions, to about eight digits."""
+"""Derivatives, integrals and maxima of Python functions, to about eight digits."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -119,22 +119,6 @@ def peak_between(function: Function, low: float, high: float) -> float:
     return peak
 
 
-def peak_from(function: Function, start: Any) -> Any:
-    """The top of the hill on which the array `start` stands."""
-    from scipy.optimize import minimize  # Slow to import, and seldom needed.
-
-    height = function(start)
-
-    def depth(flat: Any) -> float:
-        value = _height(function, flat.reshape(start.shape))
-        # A likelihood can be tiny: arcsinh turns its relative changes into changes of order one.
-        return -math.asinh(value / (min(abs(height), 1.0) or 1.0))
-
-    with np.errstate(all="ignore"):
-        found = minimize(depth, start.ravel(), method="BFGS", jac="3-point", tol=1e-8)
-    return found.x.reshape(start.shape)
-
-
 def _height(function: Function, x: Any) -> float:
     try:
         return float(function(x))
@@ -142,30 +126,11 @@ def _height(function: Function, x: Any) -> float:
         return -math.inf
 
 
-def series(term: Function, first: int) -> float:
-    """An infinite sum whose terms die away quickly."""
-    total = 0.0
-    for start in range(first, first + 2000, 10):
-        terms = [term(k) for k in range(start, start + 10)]
-        total += math.fsum(terms)
-        if max(map(abs, terms)) < 1e-13 * abs(total):
-            return total
-    raise FormulaError("the series diverges, or converges too slowly to add up")
-
-
-def limit(function: Function, target: float) -> Any:
-    """Aitken's extrapolation from three points, each a hundred times nearer the target."""
-    if math.isinf(target):
-        points: list[float] = [int(math.copysign(10**k, target)) for k in (5, 7, 9)]
-    else:
-        points = [target + 10.0**-k for k in (3, 5, 7)]
-    first, second, third = (np.asarray(function(x), dtype=float) for x in points)
-    early, late = second - first, third - second
-    if np.all(np.abs(late) <= 1e-7 * np.abs(third)):
-        return third
-    if np.abs(late).max() > 0.9 * np.abs(early).max():
-        if third.ndim or early * late <= 0:
-            raise FormulaError("the limit does not exist")
-        return math.copysign(math.inf, late)
-    value = third - np.divide(late**2, late - early, out=np.zeros_like(late), where=late != early)
-    return value * (np.abs(value) > 1e-2 * np.abs(late))
+def value_at(function: Function, x: float) -> Any:
+    """The value at a point; at an infinite one, the value on which the function has settled."""
+    if math.isfinite(x):
+        return function(x)
+    far, farther = (function(math.copysign(distance, x)) for distance in (1e9, 1e12))
+    if not math.isclose(far, farther, rel_tol=1e-7):
+        raise FormulaError("this does not settle quickly enough towards infinity")
+    return farther

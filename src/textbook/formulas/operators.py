@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from textbook.formulas.errors import FormulaError
 from textbook.formulas.factors import Factor, factors_of, spelling
 from textbook.formulas.scope import is_function, parameters
-from textbook.formulas.tree import INFINITY, Node, negated, symbol, where
+from textbook.formulas.tree import Node, symbol, where
 
 if TYPE_CHECKING:
     from textbook.formulas.meaning import Reader
@@ -19,68 +19,31 @@ def read_operator(reader: "Reader", head: Factor, rest: list[Factor]) -> Node | 
     """The meaning of `head` if it is an operator. What it acts on is taken out of `rest`."""
     if head.name == "arg" and rest:
         head = Factor(Node("name", text=f"arg{rest[0].name}"), rest.pop(0).scripts)
-    if head.name == "count" and rest and rest[0].atom.text == "{ }":
-        variable, *tests = reader.items(rest.pop(0).atom.parts[0])
-        if not tests or any(test.kind != "chain" for test in tests):
-            raise FormulaError(r"write a count as \#\{i : x_i = 1\}")
-        return Node("sum", (Node("product", tuple(tests)), variable, _UNWRITTEN))
     if head.name == "int":
         return _integral(reader, head, rest)
     if head.name in RANGING and head.scripts:
         return _ranging(reader, head, reader.term(_take(rest)))
-    if head.name == "lim":
-        head.expect_only("_")
-        approach = reader.read(head.script("_") or Node("name", text="lim"))
-        if approach.text != "to":
-            raise FormulaError(r"write a limit as \lim_{n \to \infty}")
-        return Node("lim", (reader.term(_take(rest)), *approach.parts))
     if head.name == "nabla":
-        body = reader.term(_take(rest))
-        below, order = head.script("_"), head.script("^")
-        variable = reader.read(below) if below else default_variable(reader, body)
-        return _derivative(reader, body, [variable] * (int(spelling(order)) if order else 1))
+        head.expect_only("_")
+        if (below := head.script("_")) is None:
+            raise FormulaError(r"write the variable of a gradient, as in \nabla_\mu")
+        return _derivative(reader, reader.term(_take(rest)), [reader.read(below)])
     return _leibniz(reader, head, rest)
 
 
-def read_evaluated(reader: "Reader", body: Node, bar: Factor) -> Node:
-    """`body` at the point below the bar, or its change between the points below and above."""
-    below, above = bar.script("_"), bar.script("^")
-    if below is None:
-        raise FormulaError("say below the bar where to evaluate")
-    points = reader.items(below)
-    if points[0].kind != "chain":
-        points = [Node("chain", (default_variable(reader, body), *points), "=")]
-    if any(point.text != "=" or len(point.parts) != 2 for point in points):
-        raise FormulaError("say below the bar where to evaluate, as in p = 0")
-    if above is None:
-        return where(body, *(part for point in points for part in point.parts))
-    variable, start = points[0].parts
-    low, high = (
-        Node("lim" if INFINITY in end.walk() else "where", (body, variable, end))
-        for end in (start, reader.read(above))
-    )
-    return Node("add", (high, negated(low)))
-
-
-def default_variable(reader: "Reader", body: Node) -> Node:
-    """The variable where the notation leaves it out."""
-    scope, names = reader.scope, body.symbols()
-    if "varying" in scope:
-        return symbol(scope["varying"])
-    free = {name for name in names if name not in scope}
-    if len(free) == 1:
-        return symbol(free.pop())
-    if body.kind == "derivative":
-        return body.parts[1]
-    if body.kind in ("symbol", "call") and scope.inputs(names[0]):
-        return symbol(scope.inputs(names[0])[0])
-    raise FormulaError('it is unclear which symbol varies. Name it in the given: varying = "p"')
+def read_change(reader: "Reader", brackets: Factor) -> Node:
+    """[...]_a^b, in the one symbol that the given leaves free."""
+    brackets.expect_only("_", "^")
+    body = reader.read(brackets.atom)
+    free = {name for name in body.symbols() if name not in reader.scope}
+    ends = [reader.read(end) for end in map(brackets.script, "_^") if end is not None]
+    if len(free) != 1 or len(ends) != 2:
+        raise FormulaError("[...]_a^b needs both limits, and one symbol that the given leaves free")
+    return Node("change", (body, symbol(free.pop()), *ends))
 
 
 def _take(rest: list[Factor], count: int | None = None) -> list[Factor]:
-    """The first `count` factors, or all of them up to an evaluation bar."""
-    if count is None:
-        count = next((i for i, f in enumerate(rest) if f.name == "evaluated_at"), len(rest))
+    """The first `count` factors, or all of them."""
     taken, rest[:count] = rest[:count], []
     return taken
 
@@ -107,23 +70,16 @@ def _ranging(reader: "Reader", head: Factor, body: Node) -> Node:
             variables[0] = first.parts[1]
             domain = Node("list", first.parts[::2], "counting" * (head.name in ("sum", "prod")))
             provisos += [first] * (head.name in ("sum", "prod"))
-        elif relations != ["in"] or not _is_declared(first.parts[1]):
-            if first.parts[0].kind != "symbol":
-                variables[0] = symbol(next(iter(first.symbols()), ""))
+        else:
             provisos.append(first)
     if above is not None:
         raise FormulaError(f"`{head.name}` has an upper limit but no lower one")
     if len(variables) > 1 and "arg" in head.name:
-        return Node("joint", (body, *variables, *provisos), head.name)
+        raise FormulaError(f"`{head.name}` is checked over one variable at a time")
     for variable in variables[:0:-1]:
         body = Node(head.name, (body, variable, _UNWRITTEN, *provisos))
         provisos = []
     return Node(head.name, (body, variables[0], domain, *provisos))
-
-
-def _is_declared(collection: Node) -> bool:
-    """Whether a set is Θ or ℝᵈ, which say only that the variable takes all its values."""
-    return collection == symbol("Theta") or INFINITY in collection.walk()
 
 
 def _integral(reader: "Reader", head: Factor, rest: list[Factor]) -> Node:
@@ -136,7 +92,7 @@ def _integral(reader: "Reader", head: Factor, rest: list[Factor]) -> Node:
             body = reader.term(_take(rest, position)) if position else Node("number", text="1")
             variable = reader.term(_take(rest, 2)[1:])
             limits = [reader.read(end) for end in map(head.script, "_^") if end is not None]
-            if len(limits) == 1 and not _is_declared(limits.pop()):
+            if len(limits) == 1:
                 raise FormulaError("write both limits of the integral, or neither")
             return Node("int", (body, variable, Node("list", tuple(limits))))
     raise FormulaError("end the integral with its variable, as in dp, and bracket any sum in it")

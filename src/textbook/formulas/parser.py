@@ -11,6 +11,15 @@ from textbook.formulas.tokens import Token
 from textbook.formulas.tree import Node
 
 _CASE_WORDS = ("if", "for", "when")
+_INSTEAD = {
+    r"\over": r"Write \frac{a}{b}",
+    r"\choose": r"Write \binom{n}{h}",
+    r"\underset": r"Write a subscript, as in \argmax_p",
+    r"\sqrt[": "Write a power, as in x^{1/3}",
+    r"\underbrace": r"Label a brace with \text{words} alone",
+    r"\text": r"Set words off from the maths with \quad",
+    "_": r"To evaluate at a point, write \ell'(\hat p)",
+}
 
 
 def parse(tokens: list[Token]) -> Node:
@@ -27,9 +36,8 @@ def parse(tokens: list[Token]) -> Node:
             problem = f"the expression is unfinished after `{token.value}`"
         else:
             problem = f"`{token.value}` was not expected here"
-        raise FormulaError(
-            f"{problem}. The contributing guide lists the notation that it reads", token.offset
-        ) from None
+        advice = _INSTEAD.get(token.value, "See Notation in docs/contributing/formulas.md")
+        raise FormulaError(f"{problem}. {advice}", token.offset) from None
 
 
 @cache

@@ -1,5 +1,6 @@
 """The values of symbols at one draw, and how they follow a variable that is being varied."""
 
+import difflib
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ import numpy as np
 from textbook.formulas.errors import FormulaError, MissingSymbolError, UndefinedError
 
 _JITTER = 1e-13
+_BUILT_IN = ("E", "P", "Var", "sd", "Cov")
 
 
 @lru_cache(maxsize=1024)
@@ -64,10 +66,22 @@ class Scope:
         if rule and (name not in self.symbols or self._is_varied(name)):
             return self.call(rule)
         if name not in self.symbols:
-            raise MissingSymbolError(
-                f"the given does not supply `{name}`. Add it to the `<!-- given: ... -->` above"
-            )
+            raise self.lacking(name)
         return self.symbols[name]
+
+    def lacking(self, name: str) -> MissingSymbolError:
+        """The error for a name that the given lacks, with the nearest that it has."""
+        roots = [symbol.split("_")[0] for symbol in self.symbols]
+        known = [*roots, *(symbol.removesuffix("_rule") for symbol in self.symbols), *_BUILT_IN]
+        spellings = {each.lower(): each for each in known if each != name}
+        near = difflib.get_close_matches(name.lower(), spellings, n=1, cutoff=0.85)
+        root = name.split("_")[0].lower()
+        guesses = [spellings[each] for each in (*near, root) if each in spellings]
+        guess = f"Did you mean `{guesses[0]}`? If not, add" if guesses else "Add"
+        return MissingSymbolError(
+            f"the given does not supply `{name}`. {guess} it to the `<!-- given: ... -->` above, "
+            r"or define it in this formula with `:=`. (A word is written \operatorname{word}.)"
+        )
 
     def varying(self, name: str, value: Any) -> "Scope":
         return Scope(self.symbols, {**self.varied, name: value}, self.jitter)

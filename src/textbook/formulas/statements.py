@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textbook.formulas.tex import read_tex
 from textbook.formulas.tokens import CLOSERS, OPENERS, Token, tokenise
 
-_CONNECTIVES = ("and", "so", "and_so", "so_that", "hence", "then", "but", "where", "with", "while")
+_CONNECTIVES = ("and", "so", "and_so", "so_that", "hence", "then", "since", "where", "with")
 _PROVISOS = ("if", "when", "whenever", "for", "for_all", "for_every", "provided")
 _INFIX = ("RELATION", "ARROW", "SIGN", "TIMES", "SLASH")
 
@@ -31,10 +31,10 @@ class Statement:
 def read_statements(tex: str, macros: Mapping[str, str]) -> list[Statement]:
     """Every part of the formula that holds a relation."""
     asides: list[list[Token]] = []
-    rows, _ = split(tokenise(read_tex(tex, macros), asides), "ROW")
+    rows, _ = split(_unwrapped(tokenise(read_tex(tex, macros), asides)), "ROW")
     passages: list[list[Token]] = [[]]
     for row in rows:
-        maths, *reasons = _split_off_reasons(_without_remark_brackets(row))
+        maths, *reasons = _split_off_reasons(_trimmed(row, "STOP"))
         asides += reasons
         if maths and _starts_afresh(passages[-1], maths):
             passages.append([])
@@ -71,16 +71,11 @@ def _has_relation(tokens: list[Token]) -> bool:
     return bool(split(tokens, "RELATION", "ARROW")[1])
 
 
-def _without_remark_brackets(row: list[Token]) -> list[Token]:
-    """A row may end, after a gap, with a reason or a condition in brackets."""
-    row = _trimmed(row, "STOP")
-    outside = [position for position, (_, outermost) in enumerate(_with_depth(row)) if outermost]
-    start = outside[-2] + 1 if len(outside) > 1 else 0
-    if start == 0 or row[start].value != "(" or row[start - 1].value not in ("quad", "&&"):
-        return row
-    inside = row[start + 1 : -1]
-    is_remark = _has_relation(inside) or any(token.type == "TEXT" for token in inside[:1])
-    return row[:start] + inside if is_remark else row
+def _unwrapped(tokens: list[Token]) -> list[Token]:
+    """Brackets or `cases` around a whole formula must not hide the relations in it."""
+    whole = _trimmed(tokens, "STOP", "SEPARATOR")
+    outside = sum(outermost for _, outermost in _with_depth(whole))
+    return whole[1:-1] if outside == 1 and whole[0].value in ("(", "[", "cases") else tokens
 
 
 def _split_off_reasons(row: list[Token]) -> list[list[Token]]:
@@ -93,11 +88,12 @@ def _split_off_reasons(row: list[Token]) -> list[list[Token]]:
             has_maths = bool(_trimmed(parts[-1], "GAP"))
             if token.value in _CONNECTIVES and not in_margin:
                 parts[-1].append(token._replace(type="AND"))
-            elif token.value in (*_PROVISOS, "as") and has_maths and not in_margin:
-                arrow = "as" if token.value == "as" else "impliedby"
-                parts[-1].append(Token("ARROW", arrow, token.offset))
-            else:
+            elif token.value in _PROVISOS and has_maths and not in_margin:
+                parts[-1].append(Token("ARROW", "impliedby", token.offset))
+            elif in_margin or _is_set_off(previous, row[position + 1 :]):
                 parts.append([])
+            else:  # Words in the thick of the maths may change its meaning: h/n "times" 2.
+                parts[-1].append(Token("UNKNOWN", r"\text", token.offset))
         else:
             is_gap = outermost and token.type == "CELL"
             parts[-1].append(token._replace(type="GAP") if is_gap else token)
@@ -110,6 +106,11 @@ def _is_symbol(previous: Token, following: list[Token]) -> bool:
     ahead = [token for token in following if token.type != "CELL"][:1]
     takes_part = any(token.type in (*_INFIX, "SCRIPT") and token.value != "-" for token in ahead)
     return previous.type in _INFIX or takes_part
+
+
+def _is_set_off(previous: Token, following: list[Token]) -> bool:
+    ahead = _trimmed(following, "SEPARATOR")
+    return not ahead or any(token.type in ("GAP", "CELL") for token in (previous, ahead[0]))
 
 
 def _starts_afresh(passage: list[Token], row: list[Token]) -> bool:

@@ -10,7 +10,7 @@ TEXT = r"\text"
 _PIECE = re.compile(
     r"(?P<comment>%[^\n]*)"
     r"|\\(?:text(?:rm|it|bf|sf|normal)?|mbox)\s*\{(?P<words>(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
-    r"|\\(?:begin|end)\{\w+\*?\}|\\\\(?:\[[-\d.]+\w\w\])?|\\[a-zA-Z]+|\\.|:=|=:|&\s*&|\{,\}|\S",
+    r"|\\(?:begin|end)\{\w+\*?\}|\\\\(?:\[[-\d.]+\w\w\])?|\\[a-zA-Z]+|\\.|:=|&\s*&|\{,\}|\S",
     re.DOTALL,
 )
 _INVISIBLE = re.compile(
@@ -53,7 +53,7 @@ def _expand(tex: str, macros: Mapping[str, str], depth: int) -> Iterator[Piece]:
                 _moved(Piece(GROUP, 0, read_tex(found[1], macros)), offset)
                 for found in re.finditer(r"\$([^$]+)\$", match["words"])
             )
-            yield Piece(TEXT, offset, maths, match["words"].strip())
+            yield Piece(TEXT, offset, maths, match["words"])
         elif text in macros and depth < _DEEPEST_MACRO:
             yield from (_moved(piece, offset) for piece in _expand(macros[text], macros, depth + 1))
         elif text.startswith("\\\\"):

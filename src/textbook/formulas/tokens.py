@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from textbook.formulas.errors import FormulaError
 from textbook.formulas.tex import GROUP, TEXT, Piece
 
 
@@ -25,24 +26,21 @@ _COMMANDS = {
     **_table("LETTER", r"\theta~\vartheta lam~\lambda \mu \nu \xi \pi \rho \sigma \tau \chi \psi"),
     **_table("LETTER", r"\phi~\varphi \omega \ell \Delta \Theta \Lambda \Pi \Sigma \Phi \Psi"),
     **_table("LETTER", r"\Omega \Gamma"),
-    **_table("NAME", r"\log~\ln \exp \det \sin \cos \sum \prod \int \lim \max~\sup \min~\inf"),
-    **_table("NAME", r"count~\# \arg \partial \nabla P~\Pr \top~\intercal star~\star~\ast~*"),
+    **_table("NAME", r"\log~\ln \exp \det \sum \prod \int \max \min \arg \partial \nabla P~\Pr"),
+    **_table("NAME", r"\top~\intercal star~\star~\ast~*"),
     **_table("NUMBER", r"inf~\infty"),
-    **_table("RELATION", r"= <~\lt >~\gt <=~\le~\leq~\leqslant >=~\ge~\geq~\geqslant !=~\ne~\neq"),
-    **_table("RELATION", r"\approx \propto \sim \in \notin \to~\rightarrow~\longrightarrow"),
-    **_table("RELATION", r":=~\coloneqq~\triangleq =:~\eqqcolon \equiv \simeq \cong \ll \gg"),
-    **_table("RELATION", r"\subset \subseteq \supset \supseteq \succ \succeq \prec \preceq \perp"),
-    **_table("RELATION", r"\lesssim \gtrsim \asymp \doteq \leftarrow~\gets"),
+    **_table("RELATION", r"= <~\lt >~\gt <=~\le~\leq~\leqslant~≤ >=~\ge~\geq~\geqslant~≥"),
+    **_table("RELATION", r"!=~\ne~\neq~≠ \approx~≈ \propto~∝ \sim \in~∈ :=~\coloneqq~\triangleq"),
     **_table("ARROW", r"\implies~\Longrightarrow~\Rightarrow \impliedby~\Longleftarrow~\Leftarrow"),
     **_table("ARROW", r"\iff~\Longleftrightarrow~\Leftrightarrow"),
-    **_table("SIGN", r"+ -~− \pm"),
-    **_table("TIMES", r"\cdot~\times"),
-    **_table("SLASH", "/"),
+    **_table("SIGN", r"+ -~− \pm~±"),
+    **_table("TIMES", r"\cdot~\times~×~·"),
+    **_table("SLASH", r"/~\div"),
     **_table("DOTS", r"\dots~\ldots~\cdots~\dotsb~\dotsc~\dotsm"),
     **_table("MARK", r"! ' \%"),
     **_table("SEPARATOR", r", ; \mid :"),
-    **_table("OPEN", r"( [ \{ abs~\lvert norm~\lVert floor~\lfloor ceil~\lceil"),
-    **_table("CLOSE", r") ] \} abs~\rvert norm~\rVert floor~\rfloor ceil~\rceil"),
+    **_table("OPEN", r"( [ \{ abs~\lvert norm~\lVert"),
+    **_table("CLOSE", r") ] \} abs~\rvert norm~\rVert"),
     **_table("BAR", r"abs~|~\vert norm~\|~\Vert"),
     **_table("GAP", r"\quad~\qquad"),
     **_table("CELL", "& &&"),
@@ -56,7 +54,12 @@ _UPRIGHT = (r"\operatorname", r"\mathrm", r"\mathsf", r"\mathit")
 _SPECIAL_NAMES = {"N_cal": "Normal"}
 _LAYOUT = re.compile(r"\\(begin|end)\{(align(ed)?|split|gather(ed)?|equation|multline)\*?\}")
 _TABLE = re.compile(r"\\(begin|end)\{([pb]matrix|d?cases)\}")
-_REPETITION = re.compile(r"(.+? )(((cdot )?\1)*(cdot )?dots (cdot )?|(\+ \1)*\+ dots \+ )\1")
+# No claim may use these, but each must be known for a relation, or its formula would go unread.
+_OTHER_RELATION = re.compile(
+    r"\\(to|gets|ll|gg|not|notin|perp|asymp|eqqcolon|\w*[aA]rrow"
+    r"|n?(leq|geq|less|gtr|sim|approx|prec|succ|su[bp]set|equiv|cong|doteq)\w*)|[←-⇿∉∼-⊋⟵-⟿]"
+)
+_STATED_IN_WORDS = re.compile(r"[=<>≤≥≈≠]|\d\.\d")
 
 OPENERS = ("OPEN", "BEGIN", "_LEFT")
 CLOSERS = ("CLOSE", "_END", "_RIGHT")
@@ -64,7 +67,7 @@ OPERAND_ENDS = ("LETTER", "NAME", "TEXT", "NUMBER", "MARK", *CLOSERS)
 
 
 def tokenise(pieces: Iterable[Piece], asides: list[list[Token]]) -> list[Token]:
-    """The tokens of a formula. Maths set inside text or under a brace is added to `asides`."""
+    """The tokens of a formula. Maths set inside text or above a relation is added to `asides`."""
     return _pair_bars(list(_Reader(asides).tokens(pieces)))
 
 
@@ -85,13 +88,12 @@ class _Reader:
         text, offset = piece.text, piece.offset
         if text == GROUP:  # The reader cannot see braces, so they group nothing.
             yield from self.tokens(piece.inside)
-        elif text.isdigit():
+        elif text.isdigit() or (text == "." and rest and rest[0].text.isdigit()):
             yield Token("NUMBER", _numeral(text, rest), offset)
         elif text.isalpha() and text.isascii():
             yield Token("LETTER", text, offset)
         elif text == TEXT:
-            self.asides += [tokenise(maths.inside, self.asides) for maths in piece.inside]
-            yield Token("TEXT", python_name(piece.words), offset)
+            yield self._words(piece, rest)
         elif text in ("^", "_", r"\sqrt"):
             if text == r"\sqrt" and rest and rest[0].text == "[":
                 yield Token("UNKNOWN", r"\sqrt[", offset)
@@ -106,18 +108,23 @@ class _Reader:
         elif text in (r"\underbrace", r"\overbrace"):
             yield from self._labelled(rest)
         elif text in (r"\overset", r"\stackrel"):  # A note on top of a relation.
-            self._argument(rest)
-        elif text == r"\xrightarrow":
             self.asides.append(self._argument(rest))
-            yield Token("RELATION", "to", offset)
-        elif text == r"\not" and rest:
-            negated = rest.popleft().text
-            yield Token("RELATION", {"=": "!=", r"\in": "notin"}.get(negated, "not"), offset)
         elif table := _TABLE.fullmatch(text):
             shape = "cases" if "cases" in text else "matrix"
             yield Token("BEGIN" if table[1] == "begin" else "_END", shape, offset)
+        elif text in _COMMANDS:
+            yield Token(*_COMMANDS[text], offset)
         elif not _LAYOUT.fullmatch(text):
-            yield Token(*_COMMANDS.get(text, ("UNKNOWN", text)), offset)
+            yield Token("RELATION" if _OTHER_RELATION.fullmatch(text) else "UNKNOWN", text, offset)
+
+    def _words(self, text: Piece, rest: deque[Piece]) -> Token:
+        if stated := _STATED_IN_WORDS.search(re.sub(r"\$[^$]+\$", "", text.words)):
+            raise FormulaError(
+                rf"words are not checked, so move `{stated[0]}` out of the \text", text.offset
+            )
+        self.asides += [tokenise(maths.inside, self.asides) for maths in text.inside]
+        is_called = text.words.isalpha() and rest and rest[0].text in ("(", "[")
+        return Token("NAME" if is_called else "TEXT", python_name(text.words), text.offset)
 
     def _argument(self, rest: deque[Piece]) -> list[Token]:
         if not rest:
@@ -126,18 +133,18 @@ class _Reader:
         return list(self._next(piece, deque() if piece.text.isdigit() else rest))
 
     def _braced(self, rest: deque[Piece], offset: int) -> list[Token]:
-        return _enclosed(self._argument(rest), "{}", offset)
+        return [Token("_LEFT", "{", offset), *self._argument(rest), Token("_RIGHT", "}", offset)]
 
     def _styled(self, style: Piece, rest: deque[Piece]) -> list[Token]:
         if rest and rest[0].text == "*":
             rest.popleft()
         inside = self._argument(rest)
         spelling = "".join(token.value for token in inside)
+        if style.text in _BOLD and spelling == "1":
+            return [Token("UNKNOWN", f"{style.text}{{1}}", style.offset)]
         if style.text in _BOLD:
-            special = {"1": "indicator", "R": "reals"} if style.text == r"\mathbb" else {}
-            if spelling == "1" or spelling in special:
-                return [Token("NAME", special.get(spelling, "indicator"), style.offset)]
-            return inside
+            is_reals = (style.text, spelling) == (r"\mathbb", "R")
+            return [Token("NAME", "reals", style.offset)] if is_reals else inside
         if style.text in _UPRIGHT:
             name = "top" if (style.text, spelling) == (r"\mathsf", "T") else python_name(spelling)
             return [Token("NAME", name, style.offset)]
@@ -148,33 +155,15 @@ class _Reader:
         return [Token("NAME", _SPECIAL_NAMES.get(name, name), style.offset), *inside[1:]]
 
     def _labelled(self, rest: deque[Piece]) -> list[Token]:
-        """A label under a brace is a caption, unless it is a relation or counts repetitions."""
+        """Words under a brace are a caption. Any other label may be a claim, and is refused."""
         body = self._argument(rest)
-        if rest and rest[0].text in ("_", "^"):
-            rest.popleft()
-            label = self._argument(rest)
-            if label and label[0].type == "RELATION":
-                self.asides.append(_pair_bars(body + label))
-            elif label and label[0].type != "TEXT":
-                return _repeated(body, [token for token in label if token.type != "TEXT"])
-        return body
-
-
-def _repeated(body: list[Token], count: list[Token]) -> list[Token]:
-    """p ⋯ p over a count is a power of p, and p + ⋯ + p is a multiple. Any other body is kept."""
-    spelt = " ".join(token.value for token in body) + " "
-    match = _REPETITION.fullmatch(spelt)
-    if not match:
-        return body
-    unit = _enclosed(body[: len(match[1].split())], "()", count[0].offset)
-    if "dots + " in spelt:
-        return unit + _enclosed(count, "()", count[0].offset)
-    return [*unit, Token("SCRIPT", "^", count[0].offset), *_enclosed(count, "{}", count[0].offset)]
-
-
-def _enclosed(tokens: list[Token], brackets: str, offset: int) -> list[Token]:
-    opening, closing = ("OPEN", "CLOSE") if brackets == "()" else ("_LEFT", "_RIGHT")
-    return [Token(opening, brackets[0], offset), *tokens, Token(closing, brackets[1], offset)]
+        if not (rest and rest[0].text in ("_", "^")):
+            return body
+        offset = rest.popleft().offset
+        label = self._argument(rest)
+        if all(token.type == "TEXT" for token in label):
+            return body
+        return [*body, Token("UNKNOWN", r"\underbrace", offset), *label]
 
 
 def _numeral(digits: str, rest: deque[Piece]) -> str:
@@ -189,7 +178,7 @@ def _numeral(digits: str, rest: deque[Piece]) -> str:
 
 
 def _pair_bars(tokens: list[Token]) -> list[Token]:
-    """Decide whether each bar opens, closes, means "given" or means "evaluated at"."""
+    """Decide whether each bar opens, closes or means "given"."""
     open_bars: list[list[int]] = [[]]
     for position, token in enumerate(tokens):
         if token.type in OPENERS:
@@ -202,8 +191,6 @@ def _pair_bars(tokens: list[Token]) -> list[Token]:
                 opening = bars.pop()
                 tokens[opening] = Token("OPEN", token.value, tokens[opening].offset)
                 tokens[position] = token._replace(type="CLOSE")
-            elif [following.value for following in tokens[position + 1 : position + 2]] == ["_"]:
-                tokens[position] = Token("NAME", "evaluated_at", token.offset)
             else:
                 tokens[position] = Token("SEPARATOR", "mid", token.offset)
                 bars.append(position)

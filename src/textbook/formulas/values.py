@@ -82,12 +82,7 @@ def transpose(value: Any) -> Any:
 def power(base: Any, exponent: Any) -> Any:
     if is_number(base):
         return math.pow(base, _scalar(exponent))
-    if _scalar(exponent) == round(exponent):
-        return np.linalg.matrix_power(_square(base), round(exponent))
-    if not np.allclose(_square(base), base.T, rtol=1e-9, atol=0):
-        raise FormulaError("only a symmetric matrix has fractional powers")
-    scales, axes = np.linalg.eigh(base)
-    return (axes * scales**exponent) @ axes.T
+    return np.linalg.matrix_power(_square(base), whole(exponent))
 
 
 def _numeric(value: Any) -> Any:
@@ -128,16 +123,10 @@ def _binomial(n: Any, k: Any) -> Any:
     return _gamma(n + 1) // math.prod(_gamma(whole(count) + 1) for count in k.ravel().tolist())
 
 
-def _diagonal(*entries: Any) -> Any:
-    """The diagonal matrix with these entries, or with this matrix's diagonal."""
-    stacked = np.vstack(entries)
-    return np.diag(stacked.ravel() if is_vector(stacked) else np.diag(stacked))
-
-
-def _norm(value: Any, order: Any = 2) -> Any:
+def _norm(value: Any) -> Any:
     if np.ndim(value) == 2 and 1 not in value.shape:
         raise FormulaError("a matrix has several norms. Write the one meant with a trace")
-    return np.linalg.norm(np.ravel(value), order)
+    return np.linalg.norm(np.ravel(value))
 
 
 BUILTINS: dict[str, Callable[..., Any]] = {
@@ -150,10 +139,6 @@ BUILTINS: dict[str, Callable[..., Any]] = {
     "sqrt": lambda x: power(x, 0.5),
     "exp": lambda x: math.exp(_scalar(x)),
     "log": lambda x: -math.inf if _scalar(x) == 0 else math.log(x),
-    "sin": lambda x: math.sin(_scalar(x)),
-    "cos": lambda x: math.cos(_scalar(x)),
-    "floor": lambda x: math.floor(_scalar(x) + 1e-9),
-    "ceil": lambda x: math.ceil(_scalar(x) - 1e-9),
     "abs": lambda x: abs(x) if is_number(x) else np.linalg.det(_square(x)),
     "norm": _norm,
     "max": lambda *xs: max(map(_scalar, xs)),
@@ -164,7 +149,5 @@ BUILTINS: dict[str, Callable[..., Any]] = {
     "binom": _binomial,
     "det": lambda x: np.linalg.det(_square(x)),
     "tr": lambda x: np.trace(_square(x)),
-    "rank": lambda x: np.linalg.matrix_rank(x),
-    "diag": _diagonal,
     "identity": lambda d: np.eye(whole(d)),
 }

@@ -1,21 +1,26 @@
 """The kinds of claim: a chain, an equivalence, and an equation with its solution."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
 
 from textbook.formulas.calculus import declared_domain, name_of
 from textbook.formulas.chains import located, variable_of_proportion
 from textbook.formulas.draws import Draws
-from textbook.formulas.errors import FormulaError
+from textbook.formulas.errors import FalseError, FormulaError
 from textbook.formulas.evaluate import assign, evaluate
 from textbook.formulas.links import Link
-from textbook.formulas.numerics import switches
+from textbook.formulas.numerics import peak_between, switches
 from textbook.formulas.scope import Scope
 from textbook.formulas.tree import Node
+from textbook.formulas.values import show
 
-_EQUALITIES = ("=", "equiv", "propto")
+_EQUALITIES = ("=", "propto")
+_ORDERS = ("<", "<=", ">", ">=")
 _BESIDE = 1e-4
 _ZERO = Node("number", text="0")
 _ESTIMATES = ("hat", "star", "tilde", "new", "ML", "MAP")
@@ -25,13 +30,15 @@ def check_chain(links: list[Link], draws: Draws) -> None:
     expects_zero = any(_ZERO in link.both.parts for link in links)
     for link in links:
         scopes = list(islice(draws, _draws_needed(link)))
-        for scope in scopes:
+        for scope in chain(scopes, _tightest(link, draws)):
             if link.relation == "propto" and "varying" not in scope:
                 scope = scope.varying("varying", variable_of_proportion(links[0], link, scope))
             if not link.holds(scope):
                 raise link.refusal(scope)
         if link.relation == "=" and not expects_zero and all(_is_zero(link, s) for s in scopes):
-            raise link.refusal(scopes[0], "tests nothing, for it compares zeros at every draw")
+            raise FormulaError(
+                "this `=` tests nothing: it compares zeros at every draw", link.offset
+            )
 
 
 def _is_zero(link: Link, scope: Scope) -> bool:
@@ -69,25 +76,46 @@ def check_equivalence(first: list[Link], second: list[Link], draws: Draws) -> No
         )
 
 
-def _astride(links: list[Link], draws: Draws) -> Iterator[Scope]:
-    """Points just either side of each boundary, where one real symbol is all that could move.
+def _lone_reals(links: list[Link], draws: Draws) -> Iterator[tuple[Scope, str, float, float]]:
+    """Draws in which one real symbol is all that could move, with its name and its domain.
 
     With a second real symbol, the given may have computed one from the other, so neither is moved.
     """
-    for scope in islice(draws, 2):
+    for scope in islice(draws, 2) if draws == Draws(draws.symbols) else ():
         names = scope.reach(name for link in links for name in link.both.symbols())
         reals = [
             n for n in names if not scope.inputs(n) and isinstance(scope.symbols.get(n), float)
         ]
-        domain = declared_domain(reals[0], scope) if len(reals) == 1 else None
-        if not isinstance(domain, tuple) or draws != Draws(draws.symbols):
-            return
-        moved = partial(scope.varying, reals[0])
+        if len(reals) == 1 and not draws.fix(reals):
+            domain = declared_domain(reals[0], scope)
+            if isinstance(domain, tuple):
+                yield scope, reals[0], *domain
+
+
+def _tightest(link: Link, draws: Draws) -> Iterator[Scope]:
+    """Where an inequality comes nearest to failing, as p(1-p) < 1/4 does at no random p."""
+    if link.relation in _ORDERS and not link.is_costly:
+        for scope, name, low, high in _lone_reals([link], draws):
+            with suppress(FormulaError):  # There need be no such place.
+                peak = peak_between(partial(_excess, link, scope, name), low, high)
+                if low + _BESIDE < peak < high - _BESIDE:
+                    yield scope.varying(name, peak)
+
+
+def _excess(link: Link, scope: Scope, name: str, value: float) -> Any:
+    left, right = (evaluate(side, scope.varying(name, value)) for side in link.both.parts)
+    return left - right if link.relation[0] == "<" else right - left
+
+
+def _astride(links: list[Link], draws: Draws) -> Iterator[Scope]:
+    """Points just either side of each inequality's boundary."""
+    for scope, name, low, high in _lone_reals(links, draws):
+        moved = partial(scope.varying, name)
         for link in links:
-            if link.relation in ("<", "<=", ">", ">=") and not link.is_costly:
-                for edge in switches(partial(_holds_at, link, moved), *domain):
+            if link.relation in _ORDERS and not link.is_costly:
+                for edge in switches(partial(_holds_at, link, moved), low, high):
                     beside = (edge * (1 - _BESIDE), edge * (1 + _BESIDE))
-                    yield from (moved(x) for x in beside if domain[0] < x < domain[1])
+                    yield from (moved(x) for x in beside if low < x < high)
 
 
 def _holds_at(link: Link, moved: Callable[[float], Scope], value: float) -> bool:
@@ -108,18 +136,15 @@ def is_solved(clauses: list[list[Link]], draws: Draws) -> bool:
 def check_solution(clauses: list[list[Link]], draws: Draws) -> None:
     """In A = B = 0 ⟹ p̂ = C: A = B everywhere, every step holds at p = C, and p̂ is C."""
     solution = clauses[-1][0]
-    if solution.right.text == "±":
-        for root in solution.right.parts:
-            check_solution(
-                [*clauses[:-1], [replace(solution, right=root), *clauses[-1][1:]]], draws
-            )
-        return
     estimate = name_of(solution.left)
     unknown = _renamed(solution.left, estimate, _without_hat(estimate))
     check_chain(clauses[0][:-1], draws)
     for scope in islice(draws, 3):
         with located(solution.offset):
             value = evaluate(solution.right, scope)
+            domain = declared_domain(unknown.text, scope)
+            if isinstance(domain, tuple) and not np.all(np.clip(value, *domain) == value):
+                raise FalseError(f"the solution {show(value)} is outside `{unknown.text}_domain`")
             solved = assign(unknown, value, scope)
             if estimate not in scope:
                 solved = assign(solution.left, value, solved)

@@ -17,6 +17,7 @@ from textbook.scanner.items import (
     Numeral,
     Tag,
 )
+from textbook.scanner.structure import is_structural
 
 DIRECTIVES = ("alt", "generated", "sheet", "source", "unchecked numbers")
 
@@ -36,13 +37,15 @@ _TOKEN = re.compile(
             rf"(?P<inline>\$(?![\s$])(?P<tight>{_INLINE_TEX})(?<!\s)\$(?!\d)"
             rf"|(?<!\d )(?<!\d)\$ (?P<padded>{_INLINE_TEX}) \$(?!\d)"
             rf"|\\\((?P<parentheses>{_ANY}+?)\\\)|(?P<reference>\\(?:eq)?ref\{{[^{{}}\n]+\}}))",
-            rf"(?P<unclosed>\$\$|\\[\[(]|<!--|(?<!\w)\$(?=[A-Za-z\\])|\\begin\{{{_ENVIRONMENT}\}})",
+            rf"(?P<unclosed>\$\$|\\[\[(]|<!--|(?<!\w)\$(?=[A-Za-z]| ?\\)"
+            rf"|\\begin\{{{_ENVIRONMENT}\}})",
             r"(?P<escape>\\\$)",
             rf"(?=(?P<image>!\[(?P<alt>(?:(?!\]\(){_ANY})*)\]"
             r"\((?:[./\w-]*/)?figures/(?P<figure>[\w-]+)\.svg\)(?P<classes>\{[^}\n]*\})?))!",
             # Digits in addresses, tags, attributes, footnote marks and entities are not numbers.
             r"(?P<markup>\\.|\]\([^)\s]*\)|</?[A-Za-z][^<>$\n]*>|https?://[^\s)>]+"
             r"|\{:? *[#.][^}\n]*\}|\[\^[^]\n]+\]|&#?\w+;)",
+            r"(?P<unreadable>\d+[⁻⁰¹²³⁴-⁹]+|[⅐-⅒⅕-⅞])",
             rf"(?P<numeral>{IN_PROSE})",
         ]
     )
@@ -53,20 +56,6 @@ _LAST_FRACTION = re.compile(rf"({FRACTION_IN_TEX})[\s.,]*(?:\$\$?|\\[])])\s*\Z")
 _TAG = re.compile(r"(?P<answer>answer\s*)?=\s*(?P<text>.*)", re.S)
 _NAMED = re.compile(r"(?P<name>[a-z ]+?)\s*:\s*(?P<text>.*)", re.S | re.I)
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t>]*(?:\n|\0)")
-
-_STRUCTURE_BEFORE = re.compile(
-    r"\b(?:(?:lesson|lab|part|chapter|section|figure|table|equation|question|task|step|python"
-    r"|page|volume)s?|pp\.|vol\.|\d+\(\d+\)[,:])"
-    r"\s+(?:\[?\d+(?:\]\([^)]*\))?(?:,\s+|\s+(?:and|or|to)\s+|[–-]))*\[?\Z",
-    re.I,
-)
-_LIST_MARKER = re.compile(r"[ \t>#]*\d+[.)]\s")
-_STRUCTURE = re.compile(
-    r"\d+-D\b|\d+\(\d+\)|(?<=\d\()\d+\)"  # dimensions; a journal's volume and issue
-    r"|(?<=[A-Z]{2}-)\d+\b(?![.,]\d)"  # a name, such as UTF-8
-    r"|(?:1[5-9]|20)\d\d(?![\d%/]|[.,]\d|e-?\d)"  # a year, unless it counts or measures something
-    r"(?!\s+(?!was\b|has\b)(?:[a-z]{2,}s|g|mm)\b)"
-)
 
 
 def scan_inline(prose: str) -> tuple[list[Item], list[tuple[int, str]]]:
@@ -92,13 +81,17 @@ class _InlineScanner:
             elif token["display"] or token["inline"]:
                 self.add_statement(self.formula(token))
             elif token["numeral"]:
-                self.add_statement(Numeral(*place, token[0], self.is_structural(token.start())))
+                structural = is_structural(self.prose, token.start())
+                self.add_statement(Numeral(*place, token[0], structural))
             elif token["image"]:
                 interactive = ".interactive" in (token["classes"] or "")
                 place = self.place(*token.span("image"))
                 self.items.append(Image(*place, token["figure"], token["alt"], interactive))
             elif token["escape"]:
                 self.items.append(Dollar(*place))
+            elif token["unreadable"]:
+                message = f"{token[0]} cannot be checked. Write it as maths, between dollars."
+                self.problems.append((place[0], message))
             elif token["unclosed"]:
                 advice = " For a dollar sign, write \\$." if token[0] == "$" else ""
                 message = f"this {token[0]} is never closed. Close it before the next blank line."
@@ -124,14 +117,6 @@ class _InlineScanner:
             if match["numeral"]
         )
         return Formula(*self.place(*token.span()), tex, bool(token["display"]), numerals)
-
-    def is_structural(self, offset: int) -> bool:
-        marker = _LIST_MARKER.match(self.prose, self.line_start(offset))
-        return bool(
-            (marker and offset < marker.end())
-            or _STRUCTURE.match(self.prose, offset)
-            or _STRUCTURE_BEFORE.search(self.prose, max(0, offset - 200), offset)
-        )
 
     def add_statement(self, statement: Formula | Numeral) -> None:
         self.items.append(statement)

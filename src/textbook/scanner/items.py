@@ -131,7 +131,7 @@ class Page:
     def title(self) -> str:
         """The first heading, as Markdown."""
         heading = re.search(r"^# +(.*?)\s*(?:\{[: ]*[#.].*\})?\s*$", self.text, re.M)
-        return heading[1] if heading else self.path
+        return re.sub(r"<!--.*?-->", "", heading[1]) if heading else self.path
 
     def all(self, kind: type[AnyItem], within: Item | None = None) -> list[AnyItem]:
         if kind not in self._by_kind:
