@@ -103,8 +103,9 @@ def _points_and_mixture(rng: Draw) -> tuple[Any, GaussianMixture]:
     n, d, K = rng.integer("n", 5, 6), rng.integer("d", 2, 3), rng.integer("K", 2, 3)
     rng.integer("i", 1, n)
     rng.integer("j", 1, K)
-    plain = GaussianMixture([1 / K] * K, [Gaussian(np.zeros(d), 2 * np.eye(d))] * K)
-    return rng.normal(size=(n, d)), _disturbed(plain, 0.5, rng)
+    unit = rng.choice([0.05, 1])  # small units make log densities positive
+    plain = GaussianMixture([1 / K] * K, [Gaussian(np.zeros(d), 2 * unit**2 * np.eye(d))] * K)
+    return unit * rng.normal(size=(n, d)), _disturbed(plain, 0.5, rng)
 
 
 def _disturbed(mixture: GaussianMixture, size: float, rng: Draw) -> GaussianMixture:
@@ -112,7 +113,8 @@ def _disturbed(mixture: GaussianMixture, size: float, rng: Draw) -> GaussianMixt
     weights = mixture.weights * np.exp(size * rng.normal(size=len(mixture.weights)))
     parts = []
     for part in mixture.components:
-        shift, spread = size * rng.normal(size=d), size * rng.normal(size=(d, d))
+        step = size * np.sqrt(np.trace(part.covariance) / (2 * d))
+        shift, spread = step * rng.normal(size=d), step * rng.normal(size=(d, d))
         parts.append(Gaussian(part.mean + shift, part.covariance + spread @ spread.T))
     return GaussianMixture(weights / weights.sum(), parts)
 

@@ -8,6 +8,7 @@ from scipy.optimize import brentq
 from estimation import (
     Binomial,
     Gaussian,
+    GaussianMixture,
     Histogram,
     KernelDensity,
     NeighborDensity,
@@ -138,6 +139,23 @@ def cube_of_neighbours(rng: Draw) -> Symbols:
         "side": share ** (1 / rng.pick("d", [3, 5, 6, 8, 20])),
         "dimensions": dimensions,
         "sides": share ** (1 / dimensions),
+    }
+
+
+def slight_blur(rng: Draw) -> Symbols:
+    """A narrow bump on a draw y from a two-humped truth, seen from x near one of the peaks."""
+    truth = GaussianMixture([0.6, 0.4], [Gaussian(0, 1), Gaussian(4, 2)])
+    x, b = rng.real("x", 0.3, 0.6), rng.real("b", 0.02, 0.04)
+    nodes, weights = np.polynomial.hermite_e.hermegauss(5)  # these have a Gaussian's first moments
+    return {
+        "y": x,
+        "y_law": lambda: truth,
+        "y_domain": (x - 10 * b, x + 10 * b),
+        "u": rng.normal(),
+        "u_law": list(zip(nodes, weights / weights.sum(), strict=True)),
+        "Normal": Gaussian,
+        "f": lambda x: truth.pdf(x),
+        "f_hat": lambda x, y, b: KernelDensity.fit([y], b).pdf(x),
     }
 
 
