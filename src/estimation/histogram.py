@@ -173,7 +173,9 @@ def _choose_edges(ordered: Floats, bins: str | ArrayLike) -> Floats:
     if bins != "auto":
         raise ValueError(f'bins must be "auto", a number of bins or their edges, got {bins!r}')
     n, span = len(ordered), high - low
-    lower, upper = np.quantile(ordered, [0.25, 0.75])
+    # The quartiles, as np.quantile would give them without knowing that the values are sorted.
+    places, shares = np.divmod([n - 1, 3 * (n - 1)], 4)
+    lower, upper = ordered[places] + shares / 4 * (ordered[places + 1] - ordered[places])
     width = max(2 * (upper - lower) / n ** (1 / 3), span / (2 * math.sqrt(n)))
     width = min(width, span / (1 + math.log2(n)))
     if step := rounding_step(ordered):

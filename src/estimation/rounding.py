@@ -27,9 +27,10 @@ def spread_rounded(X: ArrayLike, step: ArrayLike, rng: Seed = None) -> Floats:
 def rounding_step(ordered: Floats) -> float:
     """Return the spacing of the grid on which sorted values with ties lie, or else 0."""
     gaps = np.diff(ordered)
-    gaps = gaps[gaps > 4 * EPSILON * max(-ordered[0], ordered[-1])]
-    if len(gaps) in (0, len(ordered) - 1):
+    apart = gaps > 4 * EPSILON * max(-ordered[0], ordered[-1])
+    if apart.all() or not apart.any():
         return 0.0
+    gaps = gaps[apart]
     # One gap in ten may miss the grid, since a filled-in mean, say, is seldom on it.
     strays = len(gaps) // 10
     multiples = gaps / np.partition(gaps, strays)[strays]
