@@ -92,6 +92,7 @@ def draw_symbols(
                 symbols[name] = rng.pins[name] = _run(expression, symbols)
             except Exception as error:
                 waiting[name] = error
+    changed: set[str] = set()  # since the pins were worked out
     for function in functions:
         returned = project.load("givens", function)(rng) or {}
         for name in assignments.keys() & returned.keys() - rng.drawn.keys():
@@ -100,6 +101,7 @@ def draw_symbols(
                 f"Pin what it draws: {', '.join(rng.drawn)}."
             )
         symbols |= rng.drawn | returned
+        changed |= rng.drawn.keys() | returned.keys()
     drawn = set(rng.drawn)
     for name, expression in assignments.items():
         if name in drawn and name in waiting:
@@ -107,9 +109,11 @@ def draw_symbols(
                 f"`{name}` cannot be pinned: {waiting[name]}. A pin cannot use what is drawn."
             )
         # A second run would give a random assignment another value than the pins saw.
-        is_settled = name in rng.pins and "rng" in names_in(ast.unparse(expression))
-        if name not in drawn and not is_settled:
+        uses = names_in(ast.unparse(expression))
+        is_settled = name in rng.pins and ("rng" in uses or uses.isdisjoint(changed))
+        if name not in drawn and (name in waiting or not is_settled):
             symbols[name] = _run(expression, symbols)
+            changed.add(name)
     return symbols
 
 

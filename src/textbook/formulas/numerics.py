@@ -87,12 +87,14 @@ def points_within(low: float, high: float, density: int) -> list[float]:
     return [x for x in points if low < x < high]
 
 
-def switches(test: Callable[[float], bool], low: float, high: float) -> Iterator[float]:
+def switches(
+    test: Callable[[float], bool], low: float, high: float, precision: float = 1e-15
+) -> Iterator[float]:
     """The points of an interval at which `test` changes its answer."""
     grid = points_within(low, high, 16)
     for (left, before), (right, after) in pairwise((x, test(x)) for x in grid):
         if before != after:
-            while left < (middle := (left + right) / 2) < right:
+            while left < (middle := (left + right) / 2) < right - precision * abs(right):
                 left, right = (middle, right) if test(middle) == before else (left, middle)
             yield right
 

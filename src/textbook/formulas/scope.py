@@ -8,8 +8,6 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from textbook.formulas.errors import FormulaError, MissingSymbolError, UndefinedError
 
 _JITTER = 1e-13
@@ -91,7 +89,7 @@ class Scope:
 
     def disturbed(self, value: Any) -> Any:
         """In a jittered scope, the value with an error a little larger than rounding's."""
-        if self.jitter is None or not isinstance(value, float | np.ndarray):
+        if self.jitter is None or not (isinstance(value, float) or hasattr(value, "shape")):
             return value
         is_exact = isinstance(value, float) and value.is_integer()
         return value if is_exact else value * (1 + _JITTER * self.jitter.gauss())

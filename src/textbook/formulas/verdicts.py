@@ -77,11 +77,11 @@ def check_equivalence(first: list[Link], second: list[Link], draws: Draws) -> No
 
 
 def _lone_reals(links: list[Link], draws: Draws) -> Iterator[tuple[Scope, str, float, float]]:
-    """Draws in which one real symbol is all that could move, with its name and its domain.
+    """A draw, if one real symbol is all that could move in it; with its name and its domain.
 
     With a second real symbol, the given may have computed one from the other, so neither is moved.
     """
-    for scope in islice(draws, 2) if draws == Draws(draws.symbols) else ():
+    for scope in islice(draws, 1) if draws == Draws(draws.symbols) else ():
         names = scope.reach(name for link in links for name in link.both.symbols())
         reals = [
             n for n in names if not scope.inputs(n) and isinstance(scope.symbols.get(n), float)
@@ -89,7 +89,7 @@ def _lone_reals(links: list[Link], draws: Draws) -> Iterator[tuple[Scope, str, f
         if len(reals) == 1 and not draws.fix(reals):
             domain = declared_domain(reals[0], scope)
             if isinstance(domain, tuple):
-                yield scope, reals[0], *domain
+                yield scope, reals[0], domain[0], domain[1]
 
 
 def _tightest(link: Link, draws: Draws) -> Iterator[Scope]:
@@ -113,7 +113,7 @@ def _astride(links: list[Link], draws: Draws) -> Iterator[Scope]:
         moved = partial(scope.varying, name)
         for link in links:
             if link.relation in _ORDERS and not link.is_costly:
-                for edge in switches(partial(_holds_at, link, moved), low, high):
+                for edge in switches(partial(_holds_at, link, moved), low, high, _BESIDE / 10):
                     beside = (edge * (1 - _BESIDE), edge * (1 + _BESIDE))
                     yield from (moved(x) for x in beside if low < x < high)
 
