@@ -1,10 +1,12 @@
-"""Splits an `aligned` derivation into cells, so that its reasons can move below on a phone."""
+"""Splits a display into cells or statements, so that they can move below each other on a phone."""
 
 import re
 from dataclasses import dataclass
 
 _WHOLE = re.compile(r"\s*\\begin\{(aligned|align\*|split)\}(?P<rows>.*)\\end\{\1\}\s*", re.S)
-_TOKEN = re.compile(r"\\begin\b|\\end\b|\\left\b|\\right\b|\\\\(?:\[[^]]*\])?|\\.|[{}&]", re.S)
+_TOKEN = re.compile(
+    r"\\begin\b|\\end\b|\\left\b|\\right\b|\\qquad\b|\\\\(?:\[[^]]*\])?|\\.|[{}&]", re.S
+)
 _TEXT = re.compile(r"\\text\{((?:[^{}$\\]|\$[^$]*\$)*)\}")
 _INDENT = re.compile(r"^(?:\s|\\q?quad)+")
 
@@ -34,7 +36,14 @@ def steps_of(tex: str) -> list[Step] | None:
     return steps or None
 
 
-def _cells(rows: str) -> list[list[str]]:
+def side_by_side(tex: str) -> list[str]:
+    r"""The statements that `\qquad` separates on one line, if there are several."""
+    rows = _cells(tex, separator=r"\qquad")
+    is_one_line = len(rows) == 1 and r"\tag" not in tex
+    return rows[0] if is_one_line and len(rows[0]) > 1 and all(rows[0]) else []
+
+
+def _cells(rows: str, separator: str = "&") -> list[list[str]]:
     table: list[list[str]] = [[]]
     depth = start = 0
     for token in _TOKEN.finditer(rows):
@@ -42,10 +51,10 @@ def _cells(rows: str) -> list[list[str]]:
         depth -= token[0] in ("}", r"\end", r"\right")
         if depth < 0:  # two environments side by side
             return []
-        if depth == 0 and token[0].startswith(("&", "\\\\")):
+        if depth == 0 and token[0].startswith((separator, "\\\\")):
             table[-1].append(rows[start : token.start()].strip())
             start = token.end()
-            if token[0] != "&":
+            if token[0] != separator:
                 table.append([])
     table[-1].append(rows[start:].strip())
     return table

@@ -5,8 +5,9 @@ from functools import lru_cache
 from html import escape
 
 from textbook.render import placeholders
-from textbook.render.derivations import Step, steps_of
+from textbook.render.derivations import Step, side_by_side, steps_of
 from textbook.render.katex import Katex, Source
+from textbook.render.wrapping import estimated_width, operators_first
 
 FORMULA = re.compile(placeholders.pattern("inline", "display"))
 _WITH_PUNCTUATION = re.compile(
@@ -15,8 +16,8 @@ _WITH_PUNCTUATION = re.compile(
 _TAG = re.compile(r"\\tag\{([^{}$\\]*)\}")
 _SHORT = 20
 """An inline formula of no more characters than this is never broken across lines."""
-_SHORT_LEFT_SIDE, _PHONE_LINE = 6, 30
-"""In characters. A longer left side gets a line to itself on a phone, if a row needs the room."""
+_SHORT_LEFT_SIDE, _PHONE_LINE = 3.5, 19
+"""In ems. A longer left side gets a line to itself on a phone, if a row needs the room."""
 
 
 def fill(html: str, katex: Katex) -> str:
@@ -53,7 +54,7 @@ def _pieces(tex: str, display: bool) -> list[Source]:
         return [(tex, False)]
     body, _, steps = _layout(tex)
     cells = [cell for step in steps for cell in (*_sides(step), *step.reason[1::2])]
-    return [(tex, True), (body, True), *((cell, False) for cell in cells)]
+    return [(tex, True), (body, True), *((cell, False) for cell in [*cells, *_statements(body)])]
 
 
 @lru_cache(maxsize=8192)
@@ -68,20 +69,31 @@ def _sides(step: Step) -> tuple[str, str]:
     return rf"\displaystyle {step.left} ", rf"\displaystyle {{}}{step.right} "
 
 
+def _statements(body: str) -> list[str]:
+    return [rf"\displaystyle {statement} " for statement in side_by_side(body)]
+
+
 def _display(tex: str, katex: Katex) -> str:
     body, number, steps = _layout(tex)
     whole = katex.typeset(body, True)
-    html = _derivation(steps, katex) if steps and not whole.error else whole.html
+    statements = [katex.typeset(statement) for statement in _statements(body)]
+    if steps and not whole.error:
+        html = _derivation(steps, katex)
+    elif statements and not any(each.error for each in statements):
+        html = f'<span class="statements">{"".join(each.html for each in statements)}</span>'
+    else:
+        html = whole.html
     label = f'<span class="formula-number">({escape(number)})</span>' if number else ""
-    return f'<span class="formula"><span class="formula-body">{html}</span>{label}</span>'
+    drawn = f'<span class="formula-body">{operators_first(html)}</span>'
+    return f'<span class="formula">{drawn}{label}</span>'
 
 
 def _derivation(steps: list[Step], katex: Katex) -> str:
-    cells, widest_left, widest_right = [], 0, 0
+    cells, widest_left, widest_right = [], 0.0, 0.0
     for step in steps:
         left, right = map(katex.typeset, _sides(step))
-        widest_left = max(widest_left, len(left.plain))
-        widest_right = max(widest_right, len(right.plain))
+        widest_left = max(widest_left, estimated_width(left.html))
+        widest_right = max(widest_right, estimated_width(right.html))
         reason = "".join(
             katex.typeset(piece).html if index % 2 else escape(piece.replace("'", "’"))
             for index, piece in enumerate(step.reason)
