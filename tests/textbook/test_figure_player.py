@@ -84,7 +84,7 @@ def visit(browser, player):
     context = browser.new_context(viewport={"width": 375, "height": 667})
 
     def open_page(figure, *, scripts=True, frames_status=200, motion="reduce"):
-        styles = (BROWSER / "styles/figures.css").read_text("utf-8")
+        styles = "".join(file.read_text("utf-8") for file in BROWSER.glob("styles/figures/*.css"))
         html = (
             f'<!doctype html><html class="{"js" * scripts}"><meta charset="utf-8">'
             f"<style>:root {{ --font-ui: sans-serif }} figure {{ margin: 8px }} {styles}</style>"

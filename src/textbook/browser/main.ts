@@ -1,7 +1,13 @@
 // What every page runs. The text, maths and figures are all there without it.
 import { startCopying } from "./copying.ts";
 import { startFigures } from "./figures/player.ts";
-import { followOutline, makeOverflowReachable, openForPrint } from "./reading.ts";
+import {
+  followOutline,
+  makeOverflowReachable,
+  openForPrint,
+  tendContents,
+  tuckMasthead,
+} from "./reading.ts";
 import { startQuestions } from "./questions/questions.ts";
 import { startTerms } from "./terms.ts";
 
@@ -10,6 +16,8 @@ startQuestions(document);
 startCopying();
 startTerms();
 followOutline();
+tendContents();
+tuckMasthead();
 makeOverflowReachable();
 openForPrint();
 

@@ -1,5 +1,8 @@
 // Small comforts while reading.
 
+/** In pixels. A thumb that moves the page by less did not mean to. */
+const TREMOR = 24;
+
 /** Marks the section being read in "On this page". */
 export function followOutline() {
   const links = [...document.querySelectorAll<HTMLAnchorElement>(".outline a")];
@@ -11,6 +14,28 @@ export function followOutline() {
     links.forEach((link, index) => link.ariaCurrent = index === current ? "location" : null);
   }, { rootMargin: "100000px 0px -67% 0px" });
   headings.forEach((heading) => observer.observe(heading));
+}
+
+/** The drawer closes behind the reader, and a sidebar too long for the screen shows this page. */
+export function tendContents() {
+  const contents = document.getElementById("contents")!;
+  contents.addEventListener("click", ({ target }) => {
+    if ((target as Element).closest("a")) contents.togglePopover(false);
+  });
+  const here = contents.querySelector<HTMLElement>("[aria-current=page]");
+  const top = here?.offsetTop ?? 0;
+  if (top > contents.clientHeight - 60) contents.scrollTop = top - contents.clientHeight / 2;
+}
+
+/** A narrow screen's masthead gives way to the text, and returns when the reader scrolls back. */
+export function tuckMasthead() {
+  const masthead = document.querySelector(".masthead")!;
+  let last = 0;
+  addEventListener("scroll", () => {
+    if (Math.abs(scrollY - last) < TREMOR) return;
+    masthead.classList.toggle("away", scrollY > Math.max(last, 2 * masthead.clientHeight));
+    last = scrollY;
+  });
 }
 
 /** Whatever scrolls sideways must be able to take the focus, or a keyboard cannot scroll it. */

@@ -1,26 +1,9 @@
 // Search. This script and its index are fetched when the reader first asks for it.
-import MiniSearch from "minisearch";
-
-interface IndexedPage {
-  url: string;
-  title: string;
-  lesson: number | null;
-  keywords: string;
-  sections: { anchor: string; heading: string; text: string }[];
-}
+import { createSearch } from "./ranking.ts";
 
 const SITE = new URL("..", import.meta.url);
 const MOST_RESULTS = 12;
 const EXCERPT = 160;
-
-/** "i.i.d." is one word, and "Poincaré" is found without its accent. */
-function words(text: string): string[] {
-  const plain = text.normalize("NFD").replace(/\p{M}/gu, "").replace(
-    /\b([a-z])\.(?=[a-z]\b)/gi,
-    "$1",
-  );
-  return plain.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
-}
 
 function element(tag: string, ...children: (Node | string)[]): HTMLElement {
   const made = document.createElement(tag);
@@ -39,31 +22,15 @@ function excerpt(text: string, terms: string[]): (Node | string)[] {
 
 async function connect(dialog: HTMLDialogElement) {
   const response = await fetch(new URL("search.json", SITE));
-  const pages: IndexedPage[] = await response.json();
-  const sections = pages.flatMap((page) =>
-    page.sections.map((section) => ({
-      ...section,
-      page,
-      keywords: section.anchor ? "" : `${page.title} ${page.keywords}`,
-    }))
-  );
-  const index = new MiniSearch({ fields: ["keywords", "heading", "text"], tokenize: words });
-  index.addAll(sections.map((section, id) => ({ ...section, id })));
+  const search = createSearch(await response.json());
 
   const input = dialog.querySelector("input")!;
   const show = () => {
-    const results = index.search(input.value, {
-      combineWith: "AND",
-      prefix: true,
-      fuzzy: (term) => term.length > 4 && 0.2,
-      boost: { keywords: 6, heading: 2 },
-      boostDocument: (id) => sections[id].page.lesson ? 3 : 1,
-    });
+    const results = search(input.value);
     dialog.querySelector("[role=status]")!.textContent = input.value.trim() &&
       `${results.length || "No"} matching section${results.length === 1 ? "" : "s"}`;
     dialog.querySelector("ol")!.replaceChildren(
-      ...results.slice(0, MOST_RESULTS).map(({ id, terms }) => {
-        const { page, anchor, heading, text } = sections[id];
+      ...results.slice(0, MOST_RESULTS).map(({ page, anchor, heading, text, terms }) => {
         const where = [page.lesson && `Lesson ${page.lesson}`, anchor && page.title].filter(
           Boolean,
         );

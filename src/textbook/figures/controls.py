@@ -93,9 +93,12 @@ class Step(Slider):
         *,
         start: object = None,
         printed: object = None,
+        colour: Colour = "ink",
         text: Callable[[Any], str] | None = None,
     ) -> None:
-        super().__init__(label, values, start=start, printed=printed, text=text, play=True)
+        super().__init__(
+            label, values, start=start, printed=printed, colour=colour, text=text, play=True
+        )
 
     def counts(self) -> list[int]:
         """A run has one element for each step, the first included."""

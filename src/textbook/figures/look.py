@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, TypeAlias, get_args
 from textbook.figures.axes import Axis, Column
 from textbook.problems import AuthorError
 
-# Each is a CSS variable in figures.css.
+# Each is a CSS variable in browser/styles/figures/colours.css.
 Colour = Literal[
     "data", "truth", "likelihood", "prior", "posterior", "estimate", "rival", "rival2", "miss",
     "group1", "group2", "group3", "group4", "group5", "group6", "ink", "grey",

@@ -1,4 +1,4 @@
-"""How large each plot is, on a wide screen and on a phone. The numbers follow figures.css."""
+"""How large each plot is, on a wide screen and on a phone. The numbers follow the styles."""
 
 from dataclasses import dataclass
 

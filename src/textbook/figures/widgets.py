@@ -67,7 +67,7 @@ def _buttons(name: str, control: Control) -> list[str]:
             ]
         case Step():
             forward = button("Next", 'data-by="1"', primary=True)
-            return [forward, button("Back", 'data-by="-1"'), button("Play", "data-play")]
+            return [button("Back", 'data-by="-1"'), forward, button("Play", "data-play")]
         case Slider():
             return [button("Play", "data-play")] if control.play else []
         case Choice():

@@ -10,7 +10,12 @@ from textbook.render.fonts import maths_fonts, text_fonts
 from textbook.workshop import Workshop
 
 _SCRIPTS = ("main", "search", "practice")
-_STYLESHEETS = ("theme", "layout", "prose", "maths", "figures", "questions", "print")
+_STYLESHEETS = (
+    *("theme", "layout", "contents", "search"),
+    *("prose", "asides", "code", "maths", "revision", "home"),
+    *("figures/colours", "figures/panels", "figures/marks", "figures/tray", "figures/controls"),
+    *("questions", "practice", "labs", "print"),
+)
 _BUNDLED = {
     "KaTeX (styles and fonts)": "katex",
     "MiniSearch": "minisearch",

@@ -4,6 +4,7 @@ import io
 import logging
 import re
 import string
+from base64 import b64encode
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,11 +14,11 @@ from fontTools.ttLib import TTFont
 from textbook.deno import package_folder
 
 _ASCII = "".join(map(chr, range(32, 127)))
-_TEXT = _ASCII + "\u00a0‘’“”–—…·×−±½éˆ"
-_GREEK = "αβθμσρλπΣ"
+_TEXT = _ASCII + "\u00a0‘’“”–—…·×÷−±°½éˆ"
+_GREEK = "αβδθμσρλπΓΔΛΣ"
 _COMMON_MATHS = {
     "Main-Regular": _ASCII + "\u00a0−×⋅…⋯≈=≤≥∈∝∞∂∇∣∥∼→⟹⟺±′ˉℓΓΣΛΔ∗’\ue020",
-    "Math-Italic": string.ascii_letters + _GREEK + "γδεη",
+    "Math-Italic": string.ascii_letters + _GREEK + "γεϵη",
     "Main-Bold": "01",
     "AMS-Regular": "R",
     "Caligraphic-Regular": "N",
@@ -29,6 +30,12 @@ _TYPEFACES = {
     "Source Sans 3": ("400-normal", "400-italic", "600-normal"),
     "Source Code Pro": ("400-normal",),
 }
+_INLINED = re.compile(
+    r"(serif-4-latin-400-italic|[34]-latin-\d00-normal|Main-Regular|Math-Italic)-"
+)
+"""The subsets that travel in the stylesheet. Arriving after the text, they would rewrap it."""
+_ALL_BUT_ZERO_WIDTH_SPACE = "U+0-200A,U+200C-FFFF"
+"""KaTeX writes that space in every fraction. No font has it, so each would be fetched in turn."""
 _KATEX_FACE = re.compile(r"@font-face\{([^}]*?)src:url\(fonts/KaTeX_([\w-]+)\.woff2\)[^}]*\}")
 
 
@@ -38,7 +45,7 @@ class _Face:
     descriptors: str
     common: str
     """The characters of the subset. A browser fetches the whole font only for another one."""
-    whole_range: str = ""
+    whole_range: str = _ALL_BUT_ZERO_WIDTH_SPACE
 
 
 def text_fonts() -> tuple[str, dict[str, bytes]]:
@@ -84,9 +91,15 @@ def _published(faces: list[_Face]) -> tuple[str, dict[str, bytes]]:
         if face.common:  # the later rule wins
             versions.append((f"{face.file.stem}-common.woff2", *_subset(face.file, face.common)))
         for name, font, characters in versions:
-            files[f"fonts/{name}"] = font
-            limit = f";unicode-range:{characters}" if characters else ""
-            rules.append(f"@font-face{{{face.descriptors}src:url(fonts/{name}){limit}}}")
+            if _INLINED.search(name):
+                url = f"data:font/woff2;base64,{b64encode(font).decode()}"
+                display = "font-display:auto;"  # by which the page knows to decode it at once
+            else:
+                url, display = f"fonts/{name}", ""
+                files[url] = font
+            rules.append(
+                f"@font-face{{{face.descriptors}{display}src:url({url});unicode-range:{characters}}}"
+            )
     return "".join(rules), files
 
 

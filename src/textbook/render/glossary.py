@@ -20,6 +20,7 @@ _LEFT_ALONE = re.compile(
 
 @dataclass(frozen=True)
 class Term:
+    name: str
     anchor: str
     uses: tuple[str, ...]
     definition: str
@@ -30,6 +31,7 @@ def terms_of(glossary: Page) -> tuple[Term, ...]:
     """Entries are `Term { #anchor }` over `: definition`. `data-used-as` lists what to link."""
     return tuple(
         Term(
+            entry["term"],
             entry["anchor"],
             tuple(
                 use.strip().replace("'", "&rsquo;")  # as the page will have it
@@ -40,6 +42,13 @@ def terms_of(glossary: Page) -> tuple[Term, ...]:
         )
         for entry in _ENTRY.finditer(glossary.text)
     )
+
+
+def letter_index(glossary: Page) -> str:
+    """Markdown that links each letter to the first entry under it."""
+    first = {term.name[0].upper(): term.anchor for term in reversed(terms_of(glossary))}
+    links = " ".join(f"[{letter}](#{anchor})" for letter, anchor in sorted(first.items()))
+    return f"{links}\n{{ .letters }}"
 
 
 @lru_cache(maxsize=512)

@@ -43,6 +43,7 @@ function play(figure: HTMLElement, frames: Frames) {
   const buttons = [...figure.querySelectorAll<HTMLElement>("button[data-control]")];
   const notice = figure.querySelector(".fig-notice")!;
   const readouts = figure.querySelector(".fig-readouts")!;
+  const reflected = new Map<HTMLInputElement, number>();
   const pools: Record<string, number[]> = {};
   /** A control that is moving by itself: played, or pouring out many presses. */
   let motion:
@@ -64,7 +65,8 @@ function play(figure: HTMLElement, frames: Frames) {
 
   function reflectInput(input: HTMLInputElement) {
     const name = input.dataset.control!;
-    if (input.type !== "range") return;
+    if (input.type !== "range" || reflected.get(input) === setting[name]) return;
+    reflected.set(input, setting[name]);
     const shown = input.nextElementSibling!;
     input.value = `${setting[name]}`;
     input.style.setProperty("--filled", `${setting[name] / last(name)}`);
