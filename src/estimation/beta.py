@@ -62,8 +62,9 @@ class Beta(Value):
             >>> Beta(2, 2).update(heads=9, tails=3)
             Beta(alpha=11, beta=5)
         """
-        heads, tails = as_count(heads, "heads"), as_count(tails, "tails")
-        return type(self)(self.alpha + heads, self.beta + tails)
+        h = as_count(heads, "heads")
+        t = as_count(tails, "tails")
+        return type(self)(self.alpha + h, self.beta + t)
 
     @property
     def mean(self) -> float:
