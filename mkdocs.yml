@@ -26,6 +26,11 @@ nav:
       - lessons/nonparametric.md
       - lessons/mixtures.md
       - lessons/model-choice.md
+  - Labs:
+      - labs/fair-coin.md
+      - labs/ab-test.md
+      - labs/penguins.md
+      - labs/own-data.md
   - Revision:
       - formulas.md
       - practice.md
@@ -49,7 +54,10 @@ nav:
       - contributing/formulas.md
       - contributing/questions.md
       - contributing/figures.md
+      - contributing/labs.md
       - contributing/hosting.md
+      - contributing/architecture.md
+      - contributing/measurements.md
   - About:
       - checks.md
 
@@ -89,12 +97,13 @@ markdown_extensions:
   - tables
   - toc:
       anchorlink: true
+      slugify: !!python/name:textbook.plugin.heading_anchor
       toc_depth: 3
   - pymdownx.highlight
   - pymdownx.superfences
   - pymdownx.blocks.caption
   - pymdownx.blocks.admonition:
-      types: [careful, note, { name: takeaways, title: "" }]
+      types: [careful, note, task, { name: takeaways, title: "" }]
   - pymdownx.blocks.details:
       types: [guess]
   - textbook.questions.blocks

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 from collections.abc import Iterable
 from copy import deepcopy
@@ -11,6 +12,7 @@ from hashlib import sha256
 from html import unescape
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urljoin
 
 from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache
 from markdown.extensions.toc import slugify
@@ -24,11 +26,15 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import write_file
 
+from textbook.labs.notebook import Addresses
 from textbook.project import Project
 from textbook.render import maths, placeholders
 from textbook.render.assets import start_assets
 from textbook.render.book import GLOSSARY, Book
 from textbook.workshop import Workshop
+
+# mkdocs.yml names `heading_anchor`, so this runs before Material can print its end-of-life banner.
+os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
 
 log = logging.getLogger("mkdocs.textbook")
 link_log = logging.getLogger("mkdocs.structure.pages")
@@ -60,7 +66,6 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
         self.project = Project.at(Path(config.config_file_path).parent)
         self.workshop = Workshop(self.project)
-        config.mdx_configs.setdefault("toc", {})["slugify"] = _slugify
 
     def on_serve(self, server: LiveReloadServer, **_: Any) -> None:
         for folder in (self.project.figures, self.project.givens, self.project.package):
@@ -76,7 +81,13 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
         in_order = [*(page.file for page in nav.pages), *files.documentation_pages()]
-        self.book = Book(self.workshop, list(dict.fromkeys(file.src_uri for file in in_order)))
+        site = config.site_url
+        addresses = Addresses(
+            config.extra.get("repository") or "",
+            {file.src_uri: urljoin(site, file.url) for file in in_order} if site else {},
+        )
+        uris = list(dict.fromkeys(file.src_uri for file in in_order))
+        self.book = Book(self.workshop, uris, addresses)
         self.assets = start_assets(self.workshop)
         self.surroundings = (
             sorted((file.src_uri, file.inclusion.value) for file in files),
@@ -126,6 +137,7 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.files = {f"assets/{name}": content for name, content in self.assets().items()}
         code = b"".join(c for name, c in self.files.items() if name.endswith((".css", ".js")))
         env.globals["assets_version"] = sha256(code).hexdigest()[:8]
+        env.globals["pdf"] = files.get_file_from_path("estimation.pdf")
         env.globals["prelude"] = "\n".join(self.project.prelude)
         env.bytecode_cache = self.compiled_templates()
         self.finished = {page.file.src_uri: self.finish(page, files) for page in pages}
@@ -194,5 +206,5 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.workshop.close()
 
 
-def _slugify(title: str, separator: str) -> str:
+def heading_anchor(title: str, separator: str) -> str:
     return slugify(maths.FORMULA.sub(placeholders.content, title), separator)

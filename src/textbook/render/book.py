@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
 
+from textbook.checks.inventory import is_lab
 from textbook.checks.report import report
+from textbook.labs.lab import Lab, output_places
+from textbook.labs.notebook import Addresses
 from textbook.problems import AuthorError, Problem, suggestion
 from textbook.questions import (
     practice_markdown,
@@ -17,7 +20,7 @@ from textbook.questions import (
 from textbook.render import maths, placeholders, search, source
 from textbook.render.equations import Equations
 from textbook.render.figures import PageFigures
-from textbook.render.glossary import terms_of, with_terms_linked
+from textbook.render.glossary import letter_index, terms_of, with_terms_linked
 from textbook.render.katex import Katex, katex_with
 from textbook.render.mistakes import given_mistakes, layout_mistakes, tex_mistakes
 from textbook.render.prepare import in_place_of, prepared
@@ -44,6 +47,7 @@ class Chapter:
     page: Page
     figures: PageFigures
     variants: Callable[[], tuple[str, list[Problem]]]
+    lab: Lab | None
     problems: list[Problem] = field(default_factory=list)
     markdown: str = ""
     sections: list[search.Section] = field(default_factory=list)
@@ -57,7 +61,7 @@ class Chapter:
 
 
 class Book:
-    def __init__(self, workshop: Workshop, uris: list[str]) -> None:
+    def __init__(self, workshop: Workshop, uris: list[str], addresses: Addresses) -> None:
         """`uris` are the pages' paths within the docs folder, in reading order."""
         self.project = project = workshop.project
         self.katex = katex_with(tuple(project.macros.items()))
@@ -67,10 +71,13 @@ class Book:
         self.lessons = [page for uri, page in pages.items() if uri.startswith("lessons/")]
         self.lesson_numbers = {page.path: n for n, page in enumerate(self.lessons, start=1)}
         self.equations = Equations.of(self.pages, self.lesson_numbers)
-        # The workers start on everything before anything is waited for.
+        # The workers start on everything before anything is waited for, and on the longest first.
+        labs = {
+            uri: Lab(uri, page, workshop, addresses) for uri, page in pages.items() if is_lab(page)
+        }
         variants = {uri: with_variants(page, workshop) for uri, page in pages.items()}
         self.chapters = {
-            uri: Chapter(page, PageFigures(page, workshop), variants[uri])
+            uri: Chapter(page, PageFigures(page, workshop), variants[uri], labs.get(uri))
             for uri, page in pages.items()
         }
         for chapter in self.chapters.values():
@@ -92,6 +99,10 @@ class Book:
         chapter.files = chapter.figures.files | (
             {"questions.json": questions.encode()} if questions else {}
         )
+        if chapter.lab:
+            html = chapter.lab.place(html)
+            chapter.files |= chapter.lab.files(self.equations)
+            chapter.problems += chapter.lab.problems
         chapter.problems += [
             *_mistakes(page, self.equations, self.katex),
             *given_mistakes(page, self.project),
@@ -106,19 +117,19 @@ class Book:
         text, problems = chapter.variants()
         chapter.problems += problems
         expanded = scan(text, chapter.page.path)
-        edits = []
+        edits = output_places(expanded) if chapter.lab else []
         for directive in expanded.all(Directive):
             try:
                 if directive.name == "sheet":
                     anchor = sheet_anchor(expanded, directive)
                     edits.append((directive.start, directive.end, anchor))
-                elif markdown := self._expansion(directive):
+                elif markdown := self._expansion(directive, chapter):
                     edits.append(in_place_of(expanded, directive, markdown))
             except AuthorError as error:
                 chapter.complain(text[directive.start : directive.end], str(error))
         return prepared(expanded.edited(edits), expanded.path, self.equations, self.project.prelude)
 
-    def _expansion(self, directive: Directive) -> str | None:
+    def _expansion(self, directive: Directive, chapter: Chapter) -> str | None:
         if directive.name == "source":
             code = source.quoted(self.project.package, directive.text)
             return f"```{{ .python .source }}\n{code}\n```"
@@ -127,8 +138,11 @@ class Book:
         generators: dict[str, Callable[[], str]] = {
             "checks": lambda: report(self.project, self.pages),
             "formulas": lambda: sheet_markdown(self.lessons),
+            "letters": lambda: letter_index(chapter.page),
             "practice": lambda: practice_markdown(self.lessons),
         }
+        if chapter.lab:
+            generators["notebook"] = chapter.lab.offer
         if directive.text not in generators:
             guess = suggestion(directive.text, generators)
             raise AuthorError(f"nothing generates `{directive.text}`.{guess}")
@@ -148,7 +162,7 @@ def _mistakes(page: Page, equations: Equations, katex: Katex) -> list[Problem]:
 @lru_cache(maxsize=512)
 def _sections(html: str, katex: Katex) -> list[search.Section]:
     katex.learn(maths.sources_in(html))
-    without_figures = re.sub(placeholders.pattern("figure"), "", html)
+    without_figures = re.sub(placeholders.pattern("figure", "output"), "", html)
     return search.sections(maths.as_plain_text(without_figures, katex))
 
 
