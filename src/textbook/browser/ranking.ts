@@ -88,7 +88,7 @@ export function createSearch(pages: IndexedPage[]): (query: string) => Found[] {
     };
     // Spelling is forgiven only when it must be: "variance" is not a slip for "covariance".
     const exact = index.search(query, options);
-    const fuzzy = (term: string) => term.length > 4 && 0.25;
+    const fuzzy = (term: string) => term.length > 4 && 0.2;
     const results = exact.length ? exact : index.search(query, { ...options, fuzzy });
     return results.map(({ id, terms }) => ({ ...entries[id], terms }));
   };

@@ -1,0 +1,62 @@
+"""Getting about a long page, and a page that holds still while it loads."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+LAYOUT_SHIFT = """new Promise(done => {
+    let total = 0;
+    new PerformanceObserver(list => list.getEntries().forEach(shift => total += shift.value))
+        .observe({ type: "layout-shift", buffered: true });
+    document.fonts.ready.then(() => setTimeout(() => done(total), 200));
+})"""
+
+
+def test_a_phone_reaches_a_section_from_deep_in_a_lesson(visit):
+    page = visit("lessons/iid/", width=375)
+    opener = page.get_by_role("button", name="Contents")
+    page.evaluate("scrollTo(0, 4000)")
+    expect(opener).not_to_be_in_viewport()
+    page.evaluate("scrollTo(0, 3900)")
+    expect(opener).to_be_in_viewport(ratio=1)
+    opener.press("Enter")
+    assert page.evaluate("scrollY") == 3900
+    page.locator(".outline").get_by_role("link", name="Key takeaways").click()
+    expect(page.locator(".contents")).to_be_hidden()
+    expect(page.get_by_role("heading", name="Key takeaways")).to_be_in_viewport()
+
+
+def test_a_letter_leads_to_its_first_term(visit):
+    page = visit("glossary/", width=375)
+    page.locator(".letters").get_by_role("link", name="M").click()
+    first = page.locator("dt", has_text=re.compile("^M", re.I)).first
+    expect(page.locator("dt:target")).to_have_text(first.inner_text())
+
+
+@pytest.mark.parametrize(
+    ("query", "place"),
+    [
+        ("bootstrap", "lessons/intervals/#"),
+        ("bias variance tradeoff", "lessons/sampling-distribution/"),
+        ("what is a prior", "lessons/priors/"),
+        ("covarience", "lessons/gaussian/"),
+    ],
+)
+def test_search_understands_what_students_type(visit, query, place):
+    page = visit("notation/")
+    page.keyboard.press("/")
+    page.keyboard.type(query)
+    expect(page.locator(".search a").first).to_have_attribute("href", re.compile(place))
+
+
+@pytest.mark.parametrize("width", [375, 1366])
+def test_the_text_holds_still_when_fonts_arrive_late(visit, site_url, width):
+    page = visit("assets/notices.txt", width=width)
+    held = []
+    page.route("**/*.woff2", lambda route: held.append(route))
+    page.goto(f"{site_url}lessons/mixtures/", wait_until="domcontentloaded")
+    page.wait_for_function("performance.getEntriesByName('first-contentful-paint').length")
+    assert held
+    page.unroute("**/*.woff2")  # which lets the held requests go on
+    assert page.evaluate(LAYOUT_SHIFT) < 0.01
