@@ -1,15 +1,21 @@
-"""Labs in a small book: their outputs, their failures and their notebooks."""
+"""Labs in a small book: their outputs, their failures and their notebooks.
+
+Each kernel costs seconds, so what can be tested without one is.
+"""
 
 import os
 import re
-import shutil
 
 import jupytext
 import nbformat
+import numpy as np
 import pytest
+from nbformat.v4 import new_output
 
 from textbook.labs import lab
 from textbook.labs.notebook import cells_of
+from textbook.labs.outputs import output_of
+from textbook.problems import AuthorError
 from textbook.scanner import read_page
 
 PAGE = r"""---
@@ -34,6 +40,11 @@ pd.DataFrame({"<i>": ["<script>"]})
 ```
 
 <!-- alt: A "rising" line. -->
+
+```python
+import os
+print("run", os.getpid(), hasattr(estimation, "new"))
+```
 """
 
 
@@ -41,7 +52,7 @@ def with_cell(source):
     return PAGE.partition("```python")[0] + f"```python\n{source}\n```\n"
 
 
-def test_outputs_are_shown_as_text_and_are_the_same_each_time(book, monkeypatch, tmp_path):
+def test_a_lab_from_its_first_build_through_edits(book, monkeypatch, tmp_path):
     impostor = '{"argv": ["false"], "display_name": "Other", "language": "python"}'
     book.write("jupyter/kernels/python3/kernel.json", impostor)
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
@@ -51,16 +62,39 @@ def test_outputs_are_shown_as_text_and_are_the_same_each_time(book, monkeypatch,
     assert "<td>&lt;script&gt;</td>" in html
     assert 'aria-label="A &quot;rising&quot; line."' in html
     assert "stroke: var(--posterior)" in html
-    shutil.rmtree(book.root / ".cache/textbook/cells")
-    assert book.render(PAGE) == html
+    first_run = re.search(r"run \d+ False", html)[0]
 
+    # Prose runs nothing, but is still checked against the outputs.
+    assert first_run in book.render(re.sub("<!-- alt.*", "More words.", PAGE))
+    (complaint,) = book.complaints
+    assert complaint.startswith("docs/index.md:14: this cell draws 1 and describes 0")
 
-def test_cells_run_again_for_the_package_but_not_for_prose(book):
-    page = with_cell("import estimation, os\nprint('run', os.getpid(), hasattr(estimation, 'new'))")
-    first = re.search(r"run \d+ False", book.render(page))[0]
-    assert first in book.render(page.replace("# A lab", "# Renamed\n\nMore words."))
+    # The package runs the cells again, and the same cells give the same bytes.
     book.edit("src/estimation/__init__.py", "__all__", "new = 1\n__all__")
-    assert re.search(r"run \d+ True", book.render(page))
+    again = book.render(PAGE)
+    assert again.replace(re.search(r"run \d+ True", again)[0], first_run) == html
+
+
+RED = '<svg viewBox="0 0 1 1"><path style="stroke: #ff0000"/></svg>'
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [
+        (
+            new_output("stream", name="stderr", text="/tmp/7.py:1: RuntimeWarning: overflow\n  x"),
+            "warns `RuntimeWarning: overflow`",
+        ),
+        (new_output("execute_result", {"text/plain": repr(object())}), "an object's address"),
+        (
+            new_output("display_data", {"application/json": {"drawings": {"wide": RED}}}),
+            "#ff0000 cannot follow the theme. Use C0, ",
+        ),
+    ],
+)
+def test_what_would_spoil_the_page_is_refused(output, message):
+    with pytest.raises(AuthorError, match=message):
+        output_of(output)
 
 
 def test_a_failing_cell_is_reported_at_its_line(book):
@@ -73,8 +107,8 @@ def test_a_failing_cell_is_reported_at_its_line(book):
 def test_a_hanging_cell_is_stopped_with_its_kernel(book, monkeypatch):
     monkeypatch.setattr(lab, "CELL_TIME_LIMIT", 2)
     file = book.root / "pid"
-    note = f"import os, pathlib\npathlib.Path({str(file)!r}).write_text(str(os.getpid()))"
-    book.render(with_cell(f"{note}\nwhile True: pass"))
+    note = f"import os, pathlib, time\npathlib.Path({str(file)!r}).write_text(str(os.getpid()))"
+    book.render(with_cell(f"{note}\ntime.sleep(60)"))
     (complaint,) = book.complaints
     assert complaint.startswith("docs/index.md:14: this cell was stopped")
     with pytest.raises(ProcessLookupError):
@@ -101,3 +135,67 @@ def test_jupytext_finds_the_same_cells_in_the_real_labs(project):
     for file in files:
         theirs = [cell.source for cell in jupytext.read(file).cells if cell.cell_type == "code"]
         assert theirs == [cell.source.strip() for cell in cells_of(read_page(file, file.name))]
+
+
+@pytest.fixture
+def own_data(project, tmp_path):
+    """Runs the lab that reads a reader's file, on this text and with these settings."""
+    file = project.docs / "labs/own-data.md"
+    first, *rest = (cell.source for cell in cells_of(read_page(file, file.name)))
+
+    def run(text, cells=2, **settings):
+        (tmp_path / "mine.csv").write_text(text, "utf-8")
+        names = {}
+        exec(first, names)
+        names |= {"FILE": tmp_path / "mine.csv", "COLUMNS": ["a"], **settings}
+        names["plt"].switch_backend("Agg")
+        for cell in rest[:cells]:
+            exec(cell.replace("plt.show()", "plt.close()"), names)
+        return names
+
+    return run
+
+
+COMMAS = {"DECIMAL": ",", "SEPARATOR": ";"}
+
+
+@pytest.mark.parametrize(
+    ("head", "row", "settings"),
+    [
+        ("\ufeffb, a \n", "x, 1.5 \n", {}),
+        ("b;a\n", "x, y;1,5\n", COMMAS),
+        ("b,a\n", 'x,"1,5"\n', {"DECIMAL": ","}),
+        ("Mine, all mine\n\na\n", "1.5\n", {"TITLES": 2}),
+    ],
+)
+def test_a_readers_file_is_read_as_written(own_data, head, row, settings):
+    names = own_data(head + row * 100 + "\n", **settings)
+    assert names["table"]["a"].tolist() == [1.5] * 100
+    assert names["gaps"].index.tolist() == [head.count("\n") + 101]
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "message"),
+    [
+        ("a,b\n", {}, "Only 0 complete rows"),
+        ("a,b\n", {"DECIMAL": ","}, "Only 0 complete rows"),
+        ("a\n1,5\n", {"DECIMAL": ","}, "Expected 1 fields in line 2"),
+        ("a;b\n1;2\n", {}, r"Need one 'a' among \['a;b'\]"),
+        ("a,a\n1,2\n", {}, "Need one 'a'"),
+        ("a\n1,5\n1.234\n", COMMAS, r"(?s)Not numbers.*3 +1\.234"),
+        ("a\n1,5\n", {"SEPARATOR": ";"}, "Not numbers"),
+        ("a\ninf\n", {}, "Not numbers"),
+    ],
+)
+def test_a_readers_file_is_refused_rather_than_misread(own_data, text, settings, message):
+    with pytest.raises(ValueError, match=message):
+        own_data(text, **settings)
+
+
+def test_one_column_goes_through_the_whole_lab(own_data):
+    values = np.random.default_rng(0).normal(50, 5, 120)
+    text = "a\n" + "".join(f"{value:.1f}\n" for value in values).replace(".", ",")
+    names = own_data(text, cells=None, **COMMAS)
+    assert names["steps"] == pytest.approx([0.1])
+    assert names["forged"].shape == (120, 1)
+    assert names["forged"]["a"].mean() == pytest.approx(50, abs=2)

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
-from textbook.labs.outputs import Output, outputs_of
+from textbook.labs.outputs import Output, output_of
 from textbook.problems import AuthorError
 from textbook.project import Project
 
@@ -26,12 +26,11 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 def execute(project: Project, cells: tuple[str, ...], time_limit: int) -> list[list[Output]]:
     """Each cell's outputs. The first cell that fails raises an AuthorError."""
     with TemporaryDirectory() as folder, _kernel(project, Path(folder)) as executor:
-        places = (folder, str(project.root), sys.prefix, sys.base_prefix + "/lib")
         _run(executor, _SET_UP, _SET_UP_TIME_LIMIT)
         results = []
         for index, source in enumerate(cells):
             try:
-                results.append(outputs_of(_run(executor, source, time_limit), places))
+                results.append([output_of(each) for each in _run(executor, source, time_limit)])
             except AuthorError as error:
                 message, row = (*error.args, 0)[:2]
                 raise AuthorError(f"cell {index}, row {row}: {message}") from None

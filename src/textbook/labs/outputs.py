@@ -1,7 +1,6 @@
 """A cell's outputs as HTML. Only plots and pandas' tables are markup; all else stays text."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape, unescape
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from textbook.labs.plots import themed
 from textbook.problems import AuthorError
 
-_DATA_FRAME = re.compile(r'<table[^>]*class="dataframe">(.*)</table>(.*)</div>', re.S)
+_DATA_FRAME = re.compile(r'<table[^>]*class="dataframe">(.*)</table>', re.S)
 _PIECE = re.compile(r"\s*<(/?(?:thead|tbody|tr|th|td))\b([^<>]*)>\s*|(.[^<]*)", re.S)
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
 
@@ -20,16 +19,8 @@ class Output:
     is_plot: bool = False
 
 
-def outputs_of(outputs: Iterable[Any], places: tuple[str, ...]) -> list[Output]:
-    """`places` are folders of this machine, which no page may name."""
-    made = [_output(output) for output in outputs]
-    for output in made:
-        if any(escape(place) in output.html for place in places):
-            raise AuthorError("this cell shows a path of this machine. Show only the file's name.")
-    return made
-
-
-def _output(output: Any) -> Output:
+def output_of(output: Any) -> Output:
+    """Refuses warnings, and what would differ between builds or be lost in the dark theme."""
     if output.get("name") == "stderr":
         warning = re.sub(r"^\S+:\d+: ", "", output.text.strip().partition("\n")[0])
         raise AuthorError(f"this cell warns `{warning}`. Remove the cause.")
@@ -38,8 +29,6 @@ def _output(output: Any) -> Output:
     if "drawings" in (json := output.data.get("application/json", {})):
         return Output("".join(themed(svg, size) for size, svg in json["drawings"].items()), True)
     if frame := _DATA_FRAME.search(output.data.get("text/html", "")):
-        if frame[2].strip():  # where pandas says how large the whole table is
-            raise AuthorError("this cell's table is too large to show whole. Show its `.head()`.")
         return Output(_table(frame[1]))
     return Output(_text(output.data.get("text/plain", "")))
 

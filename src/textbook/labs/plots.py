@@ -26,8 +26,6 @@ _GEOMETRY = ("d", "x", "y", "width", "height")
 def themed(svg: str, size: str) -> str:
     """`size` is the class by which the stylesheet picks one drawing of a plot."""
     root = ElementTree.fromstring(_NAMESPACE.sub("", svg))
-    if root.find(".//image") is not None:
-        raise AuthorError("this plot holds a bitmap, which cannot follow the theme. Use lines.")
     for parent in root.findall(".//style/.."):  # it would style the whole page
         parent.clear()
     for element in root.iter():
