@@ -23,7 +23,6 @@ from textbook.figures import (
     Rule,
     Segments,
     Slider,
-    Steps,
     steps,
 )
 
@@ -195,14 +194,14 @@ def growing_ellipse() -> Figure:
 
 def mass_by_dimension() -> Figure:
     """A Gaussian's points move out past two standard deviations as the dimension grows."""
-    edges = np.arange(71) / 10
-    inside = edges[edges <= 2]
+    grid = np.arange(141) / 20
+    inside = grid <= 2
 
     def distances(d: int) -> Marks:
-        heights = np.diff(mass_within(edges, d)) / np.diff(edges)
+        heights = np.gradient(mass_within(grid, d), grid)
         return [
-            Steps(edges, heights, colour="grey", fill=False),
-            Steps(inside, heights[: len(inside) - 1], colour="estimate"),
+            Line(grid, heights, colour="grey"),
+            Area(grid[inside], heights[inside], colour="estimate"),
             Readout("inside the ellipse", f"{mass_within(2, d):.1%}", colour="estimate"),
         ]
 

@@ -75,7 +75,7 @@ def tagged_flippers() -> Figure:
 
     def piles(tagged: bool) -> Marks:
         if not tagged:
-            return Points(flippers, place_in_pile, colour="data", size=2.3, legend="untagged")
+            return Points(flippers, place_in_pile, colour="grey", size=2.3, legend="untagged")
         return [kind(~gentoo, 0, "Adélie or Chinstrap"), kind(gentoo, 1, "Gentoo")]
 
     return Figure(

@@ -36,7 +36,7 @@ from textbook.figures import (
     Rule,
     Slider,
 )
-from textbook.figures.look import Side
+from textbook.figures.look import Dash
 
 _SHAPES: dict[str, Colour] = {"spherical": "rival2", "diagonal": "rival", "full": "estimate"}
 _COMPONENTS = range(1, 8)
@@ -176,9 +176,10 @@ def three_judges() -> Figure:
         ]
         return np.array(rows).T
 
-    def judge(name: str, values: np.ndarray, winner: np.intp, colour: Colour, side: Side) -> Marks:
+    def judge(name: str, values: np.ndarray, winner: np.intp, colour: Colour) -> Marks:
+        dash: Dash = "dashed" if name == "training" else "solid"
         return [
-            Line(_COMPONENTS, values, colour=colour, label=name, label_at=6, side=side),
+            Line(_COMPONENTS, values, colour=colour, legend=name, dash=dash),
             Points(_COMPONENTS, values, colour=colour),
             Points(_COMPONENTS[winner], values[winner], colour=colour, shape="ring", size=8),
             Readout(f"{name} picks", _COMPONENTS[winner], colour=colour),
@@ -187,13 +188,13 @@ def three_judges() -> Figure:
     def likelihoods(seed: int) -> Marks:
         train, held_out, _ = scores(seed)
         return [
-            judge("training", train, train.argmax(), "estimate", "above left"),
-            judge("held-out", held_out, held_out.argmax(), "rival", "below left"),
+            judge("training", train, train.argmax(), "estimate"),
+            judge("held-out", held_out, held_out.argmax(), "rival"),
         ]
 
     def criterion(seed: int) -> Marks:
         values = scores(seed)[2]
-        return judge("BIC", values, values.argmin(), "rival2", "above left")
+        return judge("BIC", values, values.argmin(), "rival2")
 
     components = Axis("components K", 0.6, 7.4, ticks=_COMPONENTS)
     return Figure(
