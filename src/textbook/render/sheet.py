@@ -9,6 +9,8 @@ from textbook.problems import AuthorError
 from textbook.scanner import Directive, Excuse, Formula, Page
 
 _NUMBER = re.compile(r"\\(?:label|tag\*?)\{[^{}]*\}")
+# What ends a row belongs to the lesson's sentence. (Not so TeX's own `\,` and `\right.`)
+_PUNCTUATION = re.compile(r"(?<!\\)(?<!\\right)[.,](?=\s*(?:\\\\|\\end\{(?:aligned|gathered)|$))")
 
 
 def sheet_markdown(lessons: list[Page]) -> str:
@@ -29,7 +31,7 @@ def _section(lesson: Page) -> Iterator[str]:
     for mark in marks:
         if formula := _marked_formula(lesson, mark):
             address = f"lessons/{lesson.path.rpartition('/')[2]}#{_name(mark)}"
-            tex = _NUMBER.sub("", formula.tex).strip()
+            tex = _PUNCTUATION.sub("", _NUMBER.sub("", formula.tex)).strip()
             yield f"[{mark.text}]({address})\n$${tex}$$\n{{ .entry }}"
 
 
