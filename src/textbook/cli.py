@@ -11,7 +11,7 @@ from textbook.checks.report import count
 from textbook.checks.update import update
 from textbook.checks.watchdog import TIME_LIMIT, check, in_order, run_all
 from textbook.problems import AuthorError, Problem, suggestion
-from textbook.project import Project
+from textbook.project import Project, listed
 from textbook.scanner import Page, read_page
 
 
@@ -21,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         project = Project.at(Path.cwd())
         pages = find_pages(project, options.pages)
-        problems = _check(project, pages, options.time_limit)
+        problems = project.macro_problems() + _check(project, pages, options.time_limit)
         if options.update and (updated := _update(project, pages, problems)):
             again = find_pages(project, [project.root / path for path in updated])
             problems = [problem for problem in problems if problem.path not in updated]
@@ -41,7 +41,7 @@ def find_pages(project: Project, paths: Sequence[Path]) -> list[Page]:
     """The pages in the given files and folders, or all of them if none is given."""
     files: list[Path] = []
     for path in paths:
-        found = sorted(path.rglob("[!.]*.md")) if path.is_dir() else [path]
+        found = listed(path.rglob("*.md")) if path.is_dir() else [path]
         if not path.exists():
             guess = suggestion(project.relative(path), map(project.relative, project.pages()))
             advice = guess or " Give its path from the project's root."

@@ -73,7 +73,7 @@ def parse_given(text: str) -> tuple[list[str], dict[str, ast.expr]]:
         pass
     raise AuthorError(
         "cannot read this given. Write names first, then assignments, each once and separated by "
-        "commas: `given: any_coin, n = 12, h = 9`."
+        "commas, with any quotes straight: `given: any_coin, n = 12, h = 9`."
     )
 
 

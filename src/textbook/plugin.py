@@ -4,15 +4,15 @@ import json
 import logging
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
-from html import unescape
+from html import escape, unescape
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache
 from markdown.extensions.toc import slugify
@@ -20,14 +20,16 @@ from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure import StructureItem
 from mkdocs.structure.files import Files
-from mkdocs.structure.nav import Navigation
+from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import write_file
 
 from textbook.labs.notebook import Addresses
-from textbook.project import Project
+from textbook.problems import Problem, suggestion
+from textbook.project import Project, is_litter
 from textbook.render import maths, placeholders
 from textbook.render.assets import start_assets
 from textbook.render.book import GLOSSARY, Book
@@ -66,10 +68,24 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
         self.project = Project.at(Path(config.config_file_path).parent)
         self.workshop = Workshop(self.project)
+        # `check_nav` reports these, each with its line.
+        config.validation.nav.omitted_files = config.validation.nav.not_found = logging.DEBUG
 
     def on_serve(self, server: LiveReloadServer, **_: Any) -> None:
         for folder in (self.project.figures, self.project.givens, self.project.package):
             server.watch(str(folder))
+        server.builder = partial(self.rebuild, server.builder, Path(server.root))
+
+    def rebuild(self, build: Callable[[], None], site: Path) -> None:
+        """If a rebuild fails, every page says why. MkDocs would leave the browser waiting."""
+        try:
+            build()
+        except Exception as error:
+            message = f"The site cannot be built. Correct this, and save again.\n{error}"
+            log.error("%s", message)
+            html = f'<meta charset="utf-8"><pre role="alert">{escape(message)}</pre>'
+            for page in self.published:
+                write_file(html.encode(), str(site / page))
 
     def on_files(self, files: Files, *, config: MkDocsConfig) -> Files:
         config.extra_css = [css for css in config.extra_css if not css.startswith("assets/")]
@@ -77,7 +93,7 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         kept = (
             f for f in files if f.src_dir == config.docs_dir or not f.src_uri.startswith("assets/")
         )
-        return Files(kept)
+        return Files(f for f in kept if not (f.abs_src_path and is_litter(Path(f.abs_src_path))))
 
     def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
         in_order = [*(page.file for page in nav.pages), *files.documentation_pages()]
@@ -94,6 +110,23 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             Path(config.config_file_path).read_bytes(),
         )
         link_log.addFilter(self.divert_link_complaint)
+        self.site_problems = [*self.check_nav(nav, config), *self.project.macro_problems()]
+        for problem in self.site_problems:
+            log.warning("%s", problem)
+
+    def check_nav(self, nav: Navigation, config: MkDocsConfig) -> Iterator[Problem]:
+        """Complains in each page that is left out, and yields the entries that name no page."""
+        omitted = self.book.chapters.keys() - {page.file.src_uri for page in nav.pages}
+        for uri in omitted:
+            self.book.chapters[uri].complain("", f"add `- {uri}` to `nav` in mkdocs.yml.")
+        file = Path(config.config_file_path)
+        text = file.read_text("utf-8-sig")
+        for entry in _unknown_pages(nav.items):
+            line = text.count("\n", 0, max(text.find(entry.partition(" - ")[0]), 0)) + 1
+            advice = suggestion(entry, omitted) or " Correct or remove it."
+            if " - " in entry:
+                advice = " Indent the entries of a list equally."
+            yield Problem(file.name, line, f"there is no page `{entry}`.{advice}")
 
     def on_page_read_source(self, *, page: Page, config: MkDocsConfig) -> str:
         page.render = partial(self.render, page)  # type: ignore[method-assign]
@@ -142,17 +175,19 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         env.bytecode_cache = self.compiled_templates()
         self.finished = {page.file.src_uri: self.finish(page, files) for page in pages}
         self.files["search.json"] = self.search_index(pages)
+        self.published = [page.file.dest_uri for page in pages]
 
     def finish(self, page: Page, files: Files) -> str:
         chapter = self.book.chapters[page.file.src_uri]
         glossary_url = files.src_uris.get(GLOSSARY, page.file).url_relative_to(page.file)
         html = self.book.finish(page.file.src_uri, page.content or "", glossary_url)
         page.content = ""  # until `on_page_context`, to spare other plugins a search through it
-        page.title = unescape(self.book.plain(page.title or ""))
+        page.title = unescape(self.book.plain(str(page.title)))
         self.make_plain(page.toc)
         page.meta["lesson"] = self.book.lesson_numbers.get(chapter.page.path)
-        page.meta["problems"] = sorted(set(chapter.problems))
-        for problem in page.meta["problems"]:
+        problems = sorted(set(chapter.problems))
+        page.meta["problems"] = self.site_problems + problems
+        for problem in problems:
             log.warning("%s", problem)
         folder = Path(page.file.dest_uri).parent
         self.files |= {str(folder / name): content for name, content in chapter.files.items()}
@@ -190,6 +225,8 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         if not complaint or record.levelno < logging.WARNING:
             return True
         uri, link, reason = complaint.groups()
+        if link.endswith((".png", ".jpg", ".svg")):
+            reason += " To show what a function draws, write `figures/its_name.svg`."
         self.book.chapters[uri].complain(link, f"this links to `{link}`, {reason}")
         return False
 
@@ -204,6 +241,15 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def tidy_up(self) -> None:
         link_log.removeFilter(self.divert_link_complaint)
         self.workshop.close()
+
+
+def _unknown_pages(items: Iterable[StructureItem]) -> Iterator[str]:
+    """MkDocs takes an entry that names no page for a link."""
+    for item in items:
+        if isinstance(item, Section):
+            yield from _unknown_pages(item.children)
+        elif isinstance(item, Link) and not urlsplit(item.url).scheme:
+            yield item.url
 
 
 def heading_anchor(title: str, separator: str) -> str:

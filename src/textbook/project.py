@@ -1,22 +1,35 @@
 """Where the course keeps its pages and code, as `[tool.textbook]` in pyproject.toml says."""
 
+import ast
 import importlib
 import re
 import sys
 import tomllib
 import traceback
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from textbook.problems import AuthorError, suggestion
+from textbook.problems import AuthorError, Problem, suggestion
 
 Folder = Literal["figures", "givens"]
 
 _PUBLIC_FUNCTION = re.compile(r"^def ([A-Za-z]\w*)\(", re.M)
 _IMPORT = re.compile(r"^\s*(?:from\s+\S+\s+)?import\s+(?:\([^)]*\)|.*)", re.M)
-_MACRO = re.compile(r"^\\newcommand\{(\\[A-Za-z]+)\}\{(.*)\}\s*$", re.M)
+_MACRO = re.compile(r"^\\newcommand\{(\\[A-Za-z]+)\}\{([^#\n]*)\}\s*$", re.M)
+_LITTER = re.compile(r"[.#].*|.*(?:~|\.bak|\.orig|\.swp)|__pycache__")
+
+
+def is_litter(path: Path) -> bool:
+    """Whether this is a hidden file, an editor's backup or lock, or a link to nothing."""
+    return bool(_LITTER.fullmatch(path.name)) or not path.exists()
+
+
+def listed(paths: Iterable[Path]) -> list[Path]:
+    """The paths in order, without the litter."""
+    return sorted(path for path in paths if not is_litter(path))
 
 
 @dataclass(frozen=True)
@@ -52,11 +65,20 @@ class Project:
 
     @cached_property
     def macros(self) -> dict[str, str]:
-        return dict(_MACRO.findall(self.macros_file.read_text("utf-8-sig")))
+        return dict(_MACRO.findall(self._text(self.macros_file)))
+
+    def macro_problems(self) -> list[Problem]:
+        message = r"write `\newcommand{\name}{TeX}`, alone on its line. A macro takes no arguments."
+        lines = self._text(self.macros_file).split("\n")
+        return [
+            Problem(self.relative(self.macros_file), number, message)
+            for number, line in enumerate(lines, start=1)
+            if line.partition("%")[0].strip() and not _MACRO.match(line)
+        ]
 
     def pages(self) -> list[Path]:
         """Every Markdown file that is checked: the site's pages and the README."""
-        return [*sorted(self.docs.rglob("[!.]*.md")), *self.root.glob("README.md")]
+        return [*listed(self.docs.rglob("*.md")), *self.root.glob("README.md")]
 
     def relative(self, path: Path) -> str:
         """A path as complaints show it."""
@@ -74,6 +96,8 @@ class Project:
         where = self.relative(getattr(self, folder))
         match defined.get(name, []):
             case [module]:
+                if error := _syntax_error(self._text(module), module):
+                    raise AuthorError(self.describe(error))
                 return module
             case []:
                 raise AuthorError(
@@ -101,6 +125,8 @@ class Project:
 
     def describe(self, error: BaseException) -> str:
         """An exception from an author's code in one line, with the script line that raised it."""
+        if isinstance(error, SyntaxError) and (file := Path(error.filename or "")).is_absolute():
+            return f"SyntaxError: {error.msg} (at {self.relative(file)}:{error.lineno})"
         frames = [
             f" (at {self.relative(path)}:{frame.lineno})"
             for frame in traceback.extract_tb(error.__traceback__)
@@ -112,8 +138,8 @@ class Project:
     @cached_property
     def _modules(self) -> dict[Folder, list[Path]]:
         return {
-            "figures": sorted(self.figures.glob("*.py")),
-            "givens": sorted(self.givens.glob("*.py")),
+            "figures": listed(self.figures.glob("*.py")),
+            "givens": listed(self.givens.glob("*.py")),
         }
 
     @cached_property
@@ -126,7 +152,7 @@ class Project:
             for path in (*folder.iterdir(), *folder.parent.glob("*.py"))
             if path not in scripts or path.stem == "__init__"
         }
-        return [self.package, *sorted(beside)]
+        return [self.package, *listed(beside)]
 
     @cached_property
     def _functions(self) -> dict[Folder, dict[str, list[Path]]]:
@@ -140,3 +166,12 @@ class Project:
     @staticmethod
     def _text(module: Path) -> str:
         return module.read_text("utf-8-sig", errors="replace")
+
+
+@lru_cache(maxsize=256)
+def _syntax_error(source: str, module: Path) -> SyntaxError | None:
+    try:
+        ast.parse(source, module)
+    except SyntaxError as error:
+        return error
+    return None

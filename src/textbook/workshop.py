@@ -4,6 +4,7 @@ Fresh processes see every edit, which a long-lived server's own imports would no
 """
 
 import hashlib
+import logging
 import multiprocessing
 import os
 import pickle
@@ -18,20 +19,23 @@ from typing import Any, TypeVar
 
 from textbook.deno import LOCK
 from textbook.problems import AuthorError
-from textbook.project import Project
+from textbook.project import Project, listed
 
 Result = TypeVar("Result")
 
 MACHINERY = Path(__file__).parent
 TIME_LIMIT = 120
 """Seconds that the build waits for any one job."""
+_PATIENCE = 15
+"""Seconds after which it says what it is waiting for."""
+
+log = logging.getLogger("mkdocs.textbook")
 
 
 def digest(path: Path) -> bytes:
     """A hash of a file, or of all that a folder holds."""
     if path.is_dir():
-        children = sorted(p for p in path.iterdir() if not p.name.startswith((".", "__pycache__")))
-        content = b"".join(child.name.encode() + digest(child) for child in children)
+        content = b"".join(child.name.encode() + digest(child) for child in listed(path.iterdir()))
     else:
         content = path.read_bytes() if path.exists() else b""
     return hashlib.sha256(content).digest()
@@ -83,8 +87,11 @@ class Workshop:
 
         @cache
         def result() -> Result:
+            job.wait(_PATIENCE)
+            if not job.ready():
+                log.info("Still waiting for %s, which has %d s in all.", name, TIME_LIMIT)
             try:
-                value: Result = job.get(TIME_LIMIT)
+                value: Result = job.get(TIME_LIMIT - _PATIENCE)
             except multiprocessing.TimeoutError:
                 raise AuthorError(f"stopped after {TIME_LIMIT} s. Make it do less.") from None
             # A source that was saved while the job ran may or may not be what the job read.

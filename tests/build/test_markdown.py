@@ -51,10 +51,10 @@ def test_maths(shared_book, markdown, expected, displays, shape):
 
 def test_dollars_that_are_not_maths(shared_book):
     html = shared_book.render(
-        "It costs $5 or $10, or \\$x\\$, or $5-$6. `$a$`\n\n```\n$b$ $$\n```\n\n    $c$\n"
+        "# A\nIt costs $5 or $10, or \\$x\\$, or $5-$6. `$a$`\n\n```\n$b$ $$\n```\n\n    $c$\n"
     )
     assert shared_book.complaints == []
-    assert words(html) == "It costs $5 or $10, or $x$, or $5-$6. $a$ $b$ $$ $c$"
+    assert words(html) == "A It costs $5 or $10, or $x$, or $5-$6. $a$ $b$ $$ $c$"
 
 
 def test_maths_in_a_heading_is_readable_in_the_contents_and_in_search(shared_book):
@@ -98,6 +98,7 @@ CAPTION = "\n/// caption\nWords.\n///"
     [
         ("$$\nx\n\\frak{a} + \\nonsense\n$$", 5, r"unknown TeX command \nonsense"),
         ("$$\nx\n\nlater $y$", 3, "$$ is never closed"),
+        ("$2^10$", 3, "Write ^{10}"),
         ("an open $x", 3, "$ is never closed"),
         (r"see \eqref{shore}", 3, "Did you mean `share`?"),
         (r"$$x \label{a}$$ $$y \label{a}$$", 3, "Rename one"),
@@ -116,6 +117,16 @@ CAPTION = "\n/// caption\nWords.\n///"
         ("<!-- sheet: Nothing -->", 3, "displayed formula"),
         ("\n[a](lessons/third.md)", 4, "lessons/third.md"),
         ("\n[a](lessons/first.md#nowhere)", 4, "#nowhere"),
+        ("![Alt.](figures/slope.png)" + CAPTION, 3, "`figures/its_name.svg`"),
+        ("Words:\n<!-- a -->\n- a", 5, "blank line before it"),
+        ("Words:\n| a |\n|---|\n| b |", 5, "blank line before its first row"),
+        ("| a |\n|---|\n| b |\nWords.", 6, "would become a row"),
+        ("- a\n  - b", 4, "four spaces"),
+        ("// note\nWords.\n//", 3, "opens no block"),
+        ("/// note A title\nWords.\n///", 3, "opens no block"),
+        ("!!! note\n    Words.", 3, "opens no block"),
+        ("/// note\n    Words.\n///", 3, "do not indent"),
+        ("Three<!— = 3 —>", 3, "two hyphens"),
         ("::: estimation.Nothing", 3, "cannot be rendered"),
     ],
 )
@@ -123,6 +134,54 @@ def test_a_mistake_is_shown_at_its_line(shared_book, markdown, line, says):
     html = shared_book.render(f"# Home\n\n{markdown}\n")
     for shown in (shared_book.complaints, map(unescape, re.findall("<li>(.*?)</li>", html))):
         assert any(each.startswith(f"docs/index.md:{line}: ") and says in each for each in shown)
+
+
+def test_what_only_looks_like_a_slip(shared_book):
+    shared_book.render(
+        "<!-- a -->\n# Home\n- a\n  b\n    - c\n- d\n\n## Next\n| a |\n|---|\n<!-- b -->\n\n"
+        "So $$a\n- b$$ in\n1812. And `<!—`.\n\n/// note | Title\n1. a\n///\n"
+    )
+    assert shared_book.complaints == []
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "says"),
+    [
+        ("docs/index.md", "# Home", "Words.", "docs/index.md:1: start the page with `# "),
+        ("docs/index.md", "#", "---\nkeywords: a\n\n#", "docs/index.md:1: start the page"),
+        (
+            "docs/index.md",
+            "#",
+            "---\n\nkeywords: a: b\n---\n#",
+            "docs/index.md:3: this is not YAML",
+        ),
+        (
+            "docs/index.md",
+            "#",
+            "---\ntitle: 2020\n---\n#",
+            "docs/index.md:2: `title` means nothing",
+        ),
+        ("docs/glossary.md", " { #likelihood }", "", "docs/glossary.md:4: put `Term { #anchor }`"),
+        ("docs/macros.tex", "{\\E}", "{\\E}[1]", "docs/macros.tex:2: write `\\newcommand"),
+        ("mkdocs.yml", " formulas.md,", "", "docs/formulas.md:1: add `- formulas.md` to `nav`"),
+        ("mkdocs.yml", "formulas.md", "formula.md", "`formula.md`. Did you mean `formulas.md`?"),
+        ("scripts/givens/tosses.py", "{}", "{", "never closed (at scripts/givens/tosses.py:3)"),
+    ],
+)
+def test_a_mistake_in_any_file_is_shown(book, file, old, new, says):
+    book.edit(file, old, new)
+    pages = [unescape(page.read_text("utf-8")) for page in book.build().rglob("*.html")]
+    assert any(says in each for each in book.complaints)
+    assert any(says in page for page in pages)
+
+
+def test_an_editors_litter_is_neither_read_nor_published(book):
+    for folder in ("docs", "scripts/figures", "src/estimation"):
+        for name in (".#a.py", "gone.py", "gone.md"):
+            (book.root / folder / name).symlink_to("nowhere")
+    for name in ("index.md~", "#index.md#", "index.md.bak"):
+        book.write(f"docs/{name}", "# Draft\n")
+    assert not list(book.build(strict=True).glob("*index.md*"))
 
 
 def test_a_mistake_fails_a_strict_build_every_time(shared_book):

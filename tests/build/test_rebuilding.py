@@ -94,6 +94,10 @@ def test_the_server_shows_mistakes_and_recovers(book, serve):
     book.write("docs/index.md", "# Mended\n")
     wait_for("", "Mended")
 
+    book.edit("mkdocs.yml", "nav: [", "nav: [[")
+    wait_for("", "cannot be built")
+    book.edit("mkdocs.yml", "nav: [[", "nav: [")
+
     book.edit("src/estimation/bernoulli.py", "class Bernoulli", "clas Bernoulli")
     wait_for("lessons/first/", "SyntaxError")
     book.edit("src/estimation/bernoulli.py", "clas Bernoulli", "class Bernoulli")

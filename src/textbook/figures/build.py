@@ -26,7 +26,8 @@ class BuiltFigure:
 def build_figure(project: Project, name: str) -> BuiltFigure:
     figure = project.load("figures", name)()
     if not isinstance(figure, Figure):
-        raise AuthorError(f"{name}() must return a Figure, not {type(figure).__name__}")
+        kind = "None" if figure is None else f"a {type(figure).__module__}.{type(figure).__name__}"
+        raise AuthorError(f"{name}() must return a Figure from textbook.figures, not {kind}.")
     return render(figure, name)
 
 

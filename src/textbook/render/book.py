@@ -20,9 +20,9 @@ from textbook.questions import (
 from textbook.render import maths, placeholders, search, source
 from textbook.render.equations import Equations
 from textbook.render.figures import PageFigures
-from textbook.render.glossary import letter_index, terms_of, with_terms_linked
+from textbook.render.glossary import entry_mistakes, letter_index, terms_of, with_terms_linked
 from textbook.render.katex import Katex, katex_with
-from textbook.render.mistakes import given_mistakes, layout_mistakes, tex_mistakes
+from textbook.render.mistakes import given_mistakes, layout_mistakes, opening_mistakes, tex_mistakes
 from textbook.render.prepare import in_place_of, prepared
 from textbook.render.sheet import sheet_anchor, sheet_markdown
 from textbook.scanner import Directive, Page, read_page, scan
@@ -107,6 +107,7 @@ class Book:
             *_mistakes(page, self.equations, self.katex),
             *given_mistakes(page, self.project),
             *chapter.figures.problems,
+            *(entry_mistakes(page) if uri == GLOSSARY else ()),
         ]
         return html
 
@@ -153,6 +154,7 @@ class Book:
 def _mistakes(page: Page, equations: Equations, katex: Katex) -> list[Problem]:
     return [
         *page.problems,
+        *opening_mistakes(page),
         *layout_mistakes(page),
         *tex_mistakes(page, equations, katex),
         *question_problems(page),

@@ -1,9 +1,11 @@
 """Links a term to its definition, where each section of a lesson or lab first uses it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from textbook.problems import Problem
 from textbook.scanner import Page
 
 _ENTRY = re.compile(
@@ -42,6 +44,16 @@ def terms_of(glossary: Page) -> tuple[Term, ...]:
         )
         for entry in _ENTRY.finditer(glossary.text)
     )
+
+
+def entry_mistakes(glossary: Page) -> Iterator[Problem]:
+    """Definitions that `terms_of` would pass over."""
+    known = {entry.start("definition") for entry in _ENTRY.finditer(glossary.text)}
+    for colon in re.finditer(r"^:", glossary.text, re.M):
+        if colon.end() not in known:
+            line = glossary.text.count("\n", 0, colon.start()) + 1
+            message = "put `Term { #anchor }` on the line straight above this definition."
+            yield Problem(glossary.path, line, message)
 
 
 def letter_index(glossary: Page) -> str:

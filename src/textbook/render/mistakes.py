@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator
 
+import yaml
+
 from textbook.givens import parse_given
 from textbook.problems import AuthorError, Problem, suggestion
 from textbook.project import Project
 from textbook.render.equations import Equations
 from textbook.render.katex import Katex
 from textbook.scanner import Block, Formula, Given, Image, Page
+from textbook.scanner.lines import FRONT_MATTER
 
 _UNBRACED = re.compile(r"(?<!\\)[_^](?:\d\d+|-\d+)")
-
-BLOCKS = (
-    *("caption", "careful", "note", "takeaways", "guess", "details", "task"),
-    *("question", "hint", "solution", "right", "wrong"),
-)
+_TITLE = re.compile(r"(?:\s|<!--(?:(?!-->).)*-->)*(?P<title># +\S)?", re.S)
+_OPTIONS = re.compile(r"$|(?:attrs|open|type):")
+_SETTINGS = ("description", "keywords", "jupyter", "script")
+_ASIDES = ("caption", "careful", "note", "takeaways", "guess", "details", "task")
+BLOCKS = (*_ASIDES, "question", "hint", "solution", "right", "wrong")
 
 
 def given_mistakes(page: Page, project: Project) -> Iterator[Problem]:
@@ -27,12 +30,40 @@ def given_mistakes(page: Page, project: Project) -> Iterator[Problem]:
             yield page.problem(given, str(error))
 
 
+def opening_mistakes(page: Page) -> Iterator[Problem]:
+    """MkDocs would print front matter that it cannot read, and make up a missing title."""
+    front_matter = FRONT_MATTER.match(page.text)
+    opening = _TITLE.match(page.text, front_matter.end() if front_matter else 0)
+    if opening and not opening["title"] and not page.problems:  # as in a file not read
+        line = page.text.count("\n", 0, opening.end()) + 1
+        message = "start the page with `# Its title`, below any front matter between `---` lines."
+        yield Problem(page.path, line, message)
+    if not front_matter:
+        return
+    advice = 'Write each line of front matter as `name: "words"`.'
+    try:
+        settings = yaml.load(front_matter["yaml"], yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        yield Problem(page.path, mark.line + 2 if mark else 2, f"this is not YAML. {advice}")
+        return
+    if not isinstance(settings, dict):
+        yield Problem(page.path, 2, f"this sets nothing. {advice}")
+        return
+    for name in settings.keys() - _SETTINGS:
+        line = page.text.count("\n", 0, max(page.text.find(f"\n{name}"), 0)) + 2
+        guess = suggestion(name, _SETTINGS) or " Remove it."
+        yield Problem(page.path, line, f"`{name}` means nothing in front matter.{guess}")
+
+
 def layout_mistakes(page: Page) -> Iterator[Problem]:
     blocks = page.all(Block)
     for block in blocks:
         if block.kind not in BLOCKS:
             advice = suggestion(block.kind, BLOCKS) or f" Use one of: {', '.join(BLOCKS)}."
             yield page.problem(block, f"unknown block `{block.kind}`.{advice}")
+        if block.kind in _ASIDES and not _OPTIONS.match(block.options):
+            yield page.problem(block, f"do not indent the text of this {block.kind} block.")
     captions = [block for block in blocks if block.kind == "caption"]
     for image in page.all(Image):
         if not image.alt.strip():

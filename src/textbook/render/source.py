@@ -6,12 +6,13 @@ from pathlib import Path
 from textwrap import dedent
 
 from textbook.problems import AuthorError, suggestion
+from textbook.project import listed
 
 
 def quoted(package: Path, name: str) -> str:
     """A function, class or `Class.method`, without its docstring."""
     known: dict[str, list[str]] = {}
-    for module in sorted(package.rglob("*.py")):
+    for module in listed(package.rglob("*.py")):
         try:
             definitions = _definitions(module.read_text("utf-8-sig"))
         except SyntaxError as error:

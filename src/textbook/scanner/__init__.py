@@ -22,6 +22,7 @@ from textbook.scanner.items import (
     Tag,
 )
 from textbook.scanner.lines import scan_lines
+from textbook.scanner.slips import slips
 
 __all__ = [
     "Block",
@@ -57,9 +58,10 @@ def read_page(file: Path, path: str) -> Page:
 def scan(text: str, path: str) -> Page:
     structure, prose, line_problems = scan_lines(text)
     inline, inline_problems = scan_inline(prose)
+    problems = [*line_problems, *inline_problems, *slips(prose, inline)]
     return Page(
         path,
         text,
         tuple(sorted([*structure, *inline], key=lambda item: item.start)),
-        tuple(sorted(Problem(path, *problem) for problem in line_problems + inline_problems)),
+        tuple(sorted(Problem(path, *problem) for problem in problems)),
     )

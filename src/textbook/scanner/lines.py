@@ -12,7 +12,7 @@ _FENCE = re.compile(r"(?P<indent>[ \t>]*)(?P<fence>`{3,}|~{3,})[ \t{.]*(?P<langu
 _OPENING = re.compile(r"[ \t>]*(?P<slashes>/{3,}) *(?P<kind>[\w-]+)\s*(?:\|\s*(?P<title>.*?))?\s*")
 _CLOSING = re.compile(r"[ \t>]*(?P<slashes>/{3,})\s*")
 _CONTAINER = re.compile(r"\s*(?:[-*+:]|\d+[.)]|!!!|\?\?\?\+?|\[\^[^]]+\]:)\s")
-_FRONT_MATTER = re.compile(r"---[ \t]*\n.*?\n---[ \t]*\n", re.S)
+FRONT_MATTER = re.compile(r"---[ \t]*\n(?P<yaml>.*?)\n---[ \t]*\n", re.S)
 
 
 def scan_lines(text: str) -> tuple[list[Item], str, list[tuple[int, str]]]:
@@ -35,7 +35,7 @@ class _LineScanner:
         self.items: list[Item] = []
         self.problems: list[tuple[int, str]] = []
         self.open_blocks: list[tuple[re.Match[str], int, int]] = []  # with first and body rows
-        front_matter = _FRONT_MATTER.match(text)
+        front_matter = FRONT_MATTER.match(text)
         self.row = 0
         self.hide_until(front_matter[0].count("\n") if front_matter else 0)
 

@@ -1,0 +1,57 @@
+"""Markdown that would quietly come out as something other than its author meant."""
+
+import re
+from collections.abc import Iterator
+
+from textbook.scanner.items import Comment, Formula, Item
+from textbook.scanner.lines import HIDDEN
+
+_QUOTED = re.compile(r"^ *(?:> ?)+")
+_MARKER = re.compile(r"(?P<indent> *)(?:[-*+]|(?P<number>\d+)\.) ")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
+_FALSE_BLOCK = re.compile(r" *(?:/{2,}|\\{3,}|!!!|\?\?\?) *[A-Za-z]")
+_FALSE_COMMENT = re.compile(r"<!(?:-?[–—]|-(?!-))")
+
+
+def slips(prose: str, items: list[Item]) -> Iterator[tuple[int, str]]:
+    """Yields (line, message) problems."""
+    above: list[str] = []  # the paragraph so far
+    for number, line in _visible_lines(prose, items):
+        if _FALSE_COMMENT.search(re.sub(r"`.*?`", "", line)):
+            yield number, "readers would see this comment. Type `<!--` and `-->` with two hyphens."
+        if _FALSE_BLOCK.match(line):
+            yield number, "this opens no block. Write `/// kind | title`, and close it with `///`."
+        if not line.strip() or line.startswith((HIDDEN, "#")):
+            above = []
+            continue
+        if above and (message := _misjoined(line, above)):
+            yield number, message
+        above.append(line)
+
+
+def _misjoined(line: str, above: list[str]) -> str | None:
+    if marker := _MARKER.match(line):
+        margins = [len(found["indent"]) for each in above if (found := _MARKER.match(each))]
+        if not margins and marker["number"] in (None, "1"):
+            return "this list would run into the text above. Put a blank line before it."
+        if margins and 0 < len(marker["indent"]) - margins[-1] < 4:
+            return "indent a list inside another by four spaces."
+    elif len(above) > 1 and _TABLE_RULE.fullmatch(line):
+        return "this table would run into the text above. Put a blank line before its first row."
+    elif "|" not in line and "|" in above[-1] and any(map(_TABLE_RULE.fullmatch, above)):
+        return "this line would become a row of the table. Put a blank line before it."
+    return None
+
+
+def _visible_lines(prose: str, items: list[Item]) -> Iterator[tuple[int, str]]:
+    """Lines as Markdown will see them: a formula is one word, and a comment is nothing."""
+    pieces, position = [], 0
+    for item in items:
+        if isinstance(item, Formula | Comment) and item.start >= position:
+            line_ends = "\n" * prose.count("\n", item.start, item.end)
+            pieces += [prose[position : item.start], "x" * isinstance(item, Formula), line_ends]
+            position = item.end
+    lines = "".join([*pieces, prose[position:]]).split("\n")
+    for number, (line, written) in enumerate(zip(lines, prose.split("\n"), strict=True), start=1):
+        if line.strip(" \t>") or not written.strip(" \t>"):
+            yield number, _QUOTED.sub("", line.expandtabs(4))
