@@ -85,7 +85,8 @@ def _run(executor: Any, source: str, time_limit: int) -> list[Any]:
     except CellExecutionError as error:
         trace = _COLOUR_CODE.sub("", error.traceback)
         rows = re.findall(rf"Cell In\[{cell.execution_count}\], line (\d+)", trace)
-        message = f"this cell raises {error.ename}: {error.evalue.rstrip('.')}. Correct the code."
+        reason = re.sub(r" \(\d+\.py, line \d+\)$|\.$", "", error.evalue)  # the kernel's own file
+        message = f"this cell raises {error.ename}: {reason}. Correct the code."
         raise AuthorError(message, rows[-1] if rows else 0) from None
     except CellTimeoutError:
         raise AuthorError(f"this cell was stopped after {time_limit} s. Make it do less.") from None

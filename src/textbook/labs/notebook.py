@@ -41,7 +41,8 @@ def installation(addresses: Addresses) -> str:
     return (
         f"You need Python 3.11 or newer. {where}, run these commands, preferably in a "
         "[virtual environment](https://docs.python.org/3/library/venv.html):\n\n"
-        f"```text\npip install {source}\npip install matplotlib pandas notebook\n```\n\n"
+        f"```text\npip install {source}\npip install matplotlib pandas\n"
+        "pip install notebook\n```\n\n"
         "Then run `jupyter notebook` in the folder where you saved the notebook. "
         "The course's package is not on PyPI, so do not ask pip for it by name."
     )
