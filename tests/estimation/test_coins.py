@@ -37,7 +37,7 @@ def log_choose(n, h):
     return mpmath.loggamma(n + 1) - mpmath.loggamma(h + 1) - mpmath.loggamma(n - h + 1)
 
 
-@pytest.mark.parametrize(("ours", "theirs"), PAIRS, ids=str)
+@pytest.mark.parametrize(("ours", "theirs"), PAIRS)
 def test_agrees_with_scipy_on_and_off_the_support(ours, theirs):
     counts = np.arange(-2, 73, 0.5)
     assert_allclose(ours.pmf(counts), theirs.pmf(counts), rtol=1e-11)
@@ -48,7 +48,7 @@ def test_agrees_with_scipy_on_and_off_the_support(ours, theirs):
     assert ours.log_likelihood(data) == pytest.approx(theirs.logpmf(data).sum())
 
 
-@pytest.mark.parametrize(("ours", "theirs"), PAIRS[1:], ids=str)
+@pytest.mark.parametrize(("ours", "theirs"), PAIRS[1:])
 def test_tails_and_quantiles_agree_with_scipy(ours, theirs):
     counts = np.arange(-1, ours.n + 2)
     tails = [theirs.pmf(np.arange(h + 1, ours.n + 1)).sum() for h in counts]
@@ -58,7 +58,7 @@ def test_tails_and_quantiles_agree_with_scipy(ours, theirs):
     assert ours.interval(0.9) == theirs.interval(0.9)
 
 
-@pytest.mark.parametrize(("ours", "theirs"), PAIRS, ids=str)
+@pytest.mark.parametrize(("ours", "theirs"), PAIRS)
 def test_samples_follow_the_distribution(ours, theirs):
     draws = ours.sample(20_000, rng=0)
     seen = np.bincount(draws).cumsum() / len(draws)
