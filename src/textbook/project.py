@@ -18,7 +18,7 @@ Folder = Literal["figures", "givens"]
 
 _PUBLIC_FUNCTION = re.compile(r"^def ([A-Za-z]\w*)\(", re.M)
 _IMPORT = re.compile(r"^\s*(?:from\s+\S+\s+)?import\s+(?:\([^)]*\)|.*)", re.M)
-_MACRO = re.compile(r"^\\newcommand\{(\\[A-Za-z]+)\}\{([^#\n]*)\}\s*$", re.M)
+_MACRO = re.compile(r"^\\newcommand\{(\\[A-Za-z]+)\}\{((?:\\.|[^#%\\\n])*)\}\s*(?:%.*)?$", re.M)
 _LITTER = re.compile(r"[.#].*|.*(?:~|\.bak|\.orig|\.swp)|__pycache__")
 
 

@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.metadata import version
-from multiprocessing.pool import Pool
+from multiprocessing.pool import AsyncResult, Pool
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 MACHINERY = Path(__file__).parent
 TIME_LIMIT = 120
 """Seconds that the build waits for any one job."""
-_PATIENCE = 15
+PATIENCE = 10
 """Seconds after which it says what it is waiting for."""
 
 log = logging.getLogger("mkdocs.textbook")
@@ -85,17 +85,15 @@ class Workshop:
             self._pool = multiprocessing.get_context("spawn").Pool(processes, _start_worker)
         job = self._pool.apply_async(_attempt, (self.project, function, arguments))
 
+        def is_edited() -> bool:
+            return any(digest(source) != self._digest(source) for source in sources)
+
         @cache
         def result() -> Result:
-            job.wait(_PATIENCE)
-            if not job.ready():
-                log.info("Still waiting for %s, which has %d s in all.", name, TIME_LIMIT)
-            try:
-                value: Result = job.get(TIME_LIMIT - _PATIENCE)
-            except multiprocessing.TimeoutError:
-                raise AuthorError(f"stopped after {TIME_LIMIT} s. Make it do less.") from None
+            _wait_for(job, name, is_edited)
+            value: Result = job.get()
             # A source that was saved while the job ran may or may not be what the job read.
-            if all(digest(source) == self._digest(source) for source in sources):
+            if not is_edited():
                 content = pickle.dumps(value)
                 save(file, _seal(key, content) + content)
             return value
@@ -106,6 +104,19 @@ class Workshop:
         if self._pool is not None:
             self._pool.terminate()
             self._pool = None
+
+
+def _wait_for(job: AsyncResult[Any], name: str, is_edited: Callable[[], bool]) -> None:
+    """Gives up on a slow job once its code is edited, so that mending an endless loop shows."""
+    for seconds in range(1, TIME_LIMIT + 1):
+        job.wait(1)
+        if job.ready():
+            return
+        if seconds == PATIENCE:
+            log.info("Still waiting for %s, which may take up to %d s.", name, TIME_LIMIT)
+        if seconds >= PATIENCE and is_edited():
+            raise AuthorError("its code was edited while it ran. Build again.")
+    raise AuthorError(f"stopped after {TIME_LIMIT} s. Make it do less.")
 
 
 @cache

@@ -175,6 +175,12 @@ def test_a_mistake_in_any_file_is_shown(book, file, old, new, says):
     assert any(says in page for page in pages)
 
 
+def test_a_macro_may_end_in_a_comment(book):
+    book.write("docs/macros.tex", "\\newcommand{\\share}{s\\%} % or {not}\n")
+    assert formulas(book.render("# Home\n\n$\\share$\n")) == ["s%"]
+    assert book.complaints == []
+
+
 def test_an_editors_litter_is_neither_read_nor_published(book):
     for folder in ("docs", "scripts/figures", "src/estimation"):
         for name in (".#a.py", "gone.py", "gone.md"):

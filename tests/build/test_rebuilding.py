@@ -11,6 +11,8 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from textbook import workshop
+
 ASSETS = ".cache/textbook/assets"
 EDITS = {
     "page": ("docs/lessons/first.md", "# First\n", "# One\n\n$$ a \\label{earlier} $$\n"),
@@ -53,6 +55,20 @@ def test_a_damaged_cache_changes_nothing(book):
         file.write_bytes(file.read_bytes()[:100])
         file.with_suffix(".1.partial").write_bytes(b"half")
     assert contents(book.build(strict=True)) == whole
+
+
+@pytest.mark.parametrize(
+    ("limit", "first", "says"),
+    [("TIME_LIMIT", "pass", "stopped after"), ("PATIENCE", "open(__file__, 'w')", "was edited")],
+)
+def test_a_hanging_figure_is_given_up(book, monkeypatch, limit, first, says):
+    monkeypatch.setattr(workshop, limit, 1)
+    book.write("docs/lessons/first.md", "# A\n\n![A.](figures/endless.svg)\n")
+    book.write("scripts/figures/loops.py", f"def endless():\n    {first}\n    while True: pass\n")
+    book.build()
+    assert any(
+        each.startswith("docs/lessons/first.md:3:") and says in each for each in book.complaints
+    )
 
 
 @pytest.fixture
