@@ -109,7 +109,6 @@ markdown_extensions:
   - textbook.questions.blocks
 
 validation:
-  omitted_files: warn
   absolute_links: warn
   unrecognized_links: warn
   anchors: warn
