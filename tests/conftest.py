@@ -9,6 +9,9 @@ from textbook.project import Project
 
 ROOT = Path(__file__).parents[1]
 
+# The workers, which inherit this, fill the cores already.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture(scope="session")
 def project():

@@ -69,6 +69,8 @@ def visit(browser, site_url):
         contexts.append(context)
         page = context.new_page()
         page.faults = faults = []
+        page.requested = requested = []
+        page.on("request", lambda request: requested.append(request.url))
 
         def refuse(route):
             faults.append(f"outside request to {route.request.url}")

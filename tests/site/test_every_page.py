@@ -16,8 +16,9 @@ PAGES = [
     re.sub(r"(^|/)index/$", r"\1", f"{file.relative_to(DOCS).with_suffix('').as_posix()}/")
     for file in sorted(DOCS.rglob("*.md"))
 ]
-LESSONS = [page for page in PAGES if page.startswith("lessons/")]
 
+SETTLE = """document.fonts.ready.then(() => new Promise(done =>
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)))))"""
 OPEN_ALL = "document.querySelectorAll('.page details').forEach(details => details.open = true)"
 OVERFLOWING = """[...document.querySelectorAll("html, .formula-body")]
     .filter(element => element.scrollWidth > element.clientWidth + 1)
@@ -39,38 +40,39 @@ def axe():
     return (package_folder("axe-core") / "axe.min.js").read_text("utf-8")
 
 
+def fetched_so_far(page):
+    """The paths that a page has asked for, once its figures have had time to see the screen."""
+    page.evaluate(SETTLE)
+    return {urlsplit(url).path for url in page.requested if not url.startswith("data:")}
+
+
 @pytest.mark.parametrize("path", PAGES)
-def test_a_page_is_sound_at_both_sizes_and_in_both_themes(visit, axe, path):
+def test_a_page_is_light_and_sound_at_both_sizes_and_in_both_themes(visit, site, axe, path):
     page = visit(path, width=375)
+    files = [site.parent / re.sub("/$", "/index.html", name)[1:] for name in fetched_so_far(page)]
+    assert site / "assets/book.css" in files
+    assert site / "search.json" not in files
+    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 200_000
+
     for figure in page.locator("figure.interactive").all():
         figure.scroll_into_view_if_needed()
         expect(figure).to_have_attribute("data-ready", "")
     page.evaluate(OPEN_ALL)
     for width in (375, 1366):
         page.set_viewport_size({"width": width, "height": 667})
-        page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
+        page.evaluate(SETTLE)
         assert page.evaluate(OVERFLOWING) == []
         assert page.evaluate(SMALLEST_FIGURE_TEXT) >= 11
     page.evaluate(DROP_DRAWN_MATHS)
     page.evaluate(axe)
     for width in (1366, 375):
         page.set_viewport_size({"width": width, "height": 667})
-        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        page.evaluate(SETTLE)
         page.emulate_media(color_scheme="light")
         assert page.evaluate(AUDIT) == []
         page.emulate_media(color_scheme="dark")  # which changes colours and nothing else
         assert page.evaluate(AUDIT, ["color-contrast", "link-in-text-block"]) == []
     assert page.faults == []
-
-
-@pytest.mark.parametrize("path", ["", *LESSONS])
-def test_a_lesson_is_light_on_a_phone(visit, site, site_url, path):
-    page = visit(path, width=375)
-    page.wait_for_load_state("networkidle")
-    fetched = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
-    names = {urlsplit(url.removeprefix(site_url)).path for url in fetched} | {f"{path}index.html"}
-    assert "search.json" not in names
-    assert sum(len(gzip.compress((site / name).read_bytes(), 6)) for name in names) <= 200_000
 
 
 def test_every_link_and_anchor_leads_somewhere_under_the_sub_path(site):

@@ -34,22 +34,6 @@ def test_a_letter_leads_to_its_first_term(visit):
     expect(page.locator("dt:target")).to_have_text(first.inner_text())
 
 
-@pytest.mark.parametrize(
-    ("query", "place"),
-    [
-        ("bootstrap", "lessons/intervals/#"),
-        ("bias variance tradeoff", "lessons/sampling-distribution/"),
-        ("what is a prior", "lessons/priors/"),
-        ("covarience", "lessons/gaussian/"),
-    ],
-)
-def test_search_understands_what_students_type(visit, query, place):
-    page = visit("notation/")
-    page.keyboard.press("/")
-    page.keyboard.type(query)
-    expect(page.locator(".search a").first).to_have_attribute("href", re.compile(place))
-
-
 @pytest.mark.parametrize("width", [375, 1366])
 def test_the_text_holds_still_when_fonts_arrive_late(visit, site_url, width):
     page = visit("assets/notices.txt", width=width)

@@ -3,29 +3,33 @@
 import re
 from html import unescape
 
-import pytest
 from playwright.sync_api import expect
 
+SEARCHES = {
+    "MLE": "maximum-likelihood/",
+    "MAP": "point-estimates/",
+    "iid": "iid/",
+    "i.i.d.": "iid/",
+    "expectation maximization": "mixtures/",
+    "bootstrap": "intervals/#",
+    "bias variance tradeoff": "sampling-distribution/",
+    "what is a prior": "priors/",
+    "covarience": "gaussian/",
+    "conjugate prior": "priors/",
+}
 
-@pytest.mark.parametrize(
-    ("query", "lesson"),
-    [
-        ("MLE", "maximum-likelihood"),
-        ("MAP", "point-estimates"),
-        ("iid", "iid"),
-        ("i.i.d.", "iid"),
-        ("conjugate prior", "priors"),
-        ("expectation maximization", "mixtures"),
-    ],
-)
-def test_search_leads_to_the_lesson(visit, site_url, query, lesson):
+
+def test_search_leads_to_the_lesson(visit, site_url):
     page = visit("notation/")
     page.keyboard.press("/")
-    page.keyboard.type(query)
     first = page.locator(".search a").first
-    expect(first).to_have_attribute("href", re.compile(f"{site_url}lessons/{lesson}/"))
+    for query, place in SEARCHES.items():
+        page.get_by_role("searchbox").fill("")
+        expect(first).to_be_hidden()
+        page.keyboard.insert_text(query)
+        expect(first, query).to_have_attribute("href", re.compile(f"{site_url}lessons/{place}"))
     page.keyboard.press("Enter")
-    page.wait_for_url(re.compile(f"lessons/{lesson}/"))
+    page.wait_for_url(re.compile(f"lessons/{place}"))
 
 
 def test_what_is_typed_into_search_stays_text(visit):
