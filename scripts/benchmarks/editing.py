@@ -19,6 +19,8 @@ from pathlib import Path
 from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
+os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+
 ROOT = Path(__file__).parents[2]
 LESSON = "lessons/gaussian"
 FIGURES = "scripts/figures/gaussian.py"
@@ -115,17 +117,25 @@ def waiting_times() -> Iterator[tuple[str, float]]:
 
 
 def multiply_lessons(root: Path, times: int) -> None:
-    """Each copy has labels and formulas of its own, so that only its figures come from a cache."""
+    """Each copy has its own labels, figures and spellings of formulas, to get past the caches."""
     config = (root / "mkdocs.yml").read_text("utf-8")
     for lesson in sorted((root / "docs/lessons").glob("*.md")):
         entry = f"      - lessons/{lesson.name}\n"
         for copy in range(1, times):
-            text = re.sub(r"\\label\{[^}]*\}|<!-- sheet:.*?-->", "", lesson.read_text("utf-8"))
+            text = re.sub(r"(\\(?:label|eqref)\{)", rf"\g<1>{copy}", lesson.read_text("utf-8"))
             text = re.sub(r"(?<=[^\s$\\])\$(?=[ .,])", " " * copy + "{}$", text)
             text = re.sub(r"(?<=[^\n])\n\$\$\n\n", "\n" + " " * copy + "$$\n\n", text)
+            text = re.sub(r"(?<=figures/)\w+", rf"\g<0>_{copy}", text)
             lesson.with_stem(f"{lesson.stem}-{copy}").write_text(text, "utf-8")
             config = config.replace(entry, entry + entry.replace(".md", f"-{copy}.md"))
     (root / "mkdocs.yml").write_text(config, "utf-8")
+    for module in (root / "scripts/figures").glob("*.py"):
+        source = module.read_text("utf-8")
+        for name in re.findall(r"^def (\w+)\(\) -> Figure", source, re.M):
+            source += "".join(
+                f"\ndef {name}_{n}():\n    return {name}()\n" for n in range(1, times)
+            )
+        module.write_text(source, "utf-8")
 
 
 def main() -> None:

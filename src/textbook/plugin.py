@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urljoin, urlsplit
 
-from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache
+from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache, FileSystemLoader
 from markdown.extensions.toc import slugify
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
@@ -25,6 +25,7 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
+from mkdocs.theme import Theme
 from mkdocs.utils import write_file
 
 from textbook.labs.notebook import Addresses
@@ -68,10 +69,14 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
         self.project = Project.at(Path(config.config_file_path).parent)
         self.workshop = Workshop(self.project)
+        config.theme.get_env = partial(_environment, config.theme)  # type: ignore[method-assign]
         # `check_nav` reports these, each with its line.
         config.validation.nav.omitted_files = config.validation.nav.not_found = logging.DEBUG
 
     def on_serve(self, server: LiveReloadServer, **_: Any) -> None:
+        # MkDocs looks for saves twice a second, which is half the wait for an edited page.
+        for poller in (server.observer, *server.observer.emitters):
+            poller._timeout = 0.1  # type: ignore[attr-defined]
         for folder in (self.project.figures, self.project.givens, self.project.package):
             server.watch(str(folder))
         server.builder = partial(self.rebuild, server.builder, Path(server.root))
@@ -88,12 +93,9 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 write_file(html.encode(), str(site / page))
 
     def on_files(self, files: Files, *, config: MkDocsConfig) -> Files:
+        # The stylesheet of mkdocstrings gives way to that of `render.assets`.
         config.extra_css = [css for css in config.extra_css if not css.startswith("assets/")]
-        # The scripts and styles of Material and mkdocstrings give way to those of `render.assets`.
-        kept = (
-            f for f in files if f.src_dir == config.docs_dir or not f.src_uri.startswith("assets/")
-        )
-        return Files(f for f in kept if not (f.abs_src_path and is_litter(Path(f.abs_src_path))))
+        return Files(f for f in files if not (f.abs_src_path and is_litter(Path(f.abs_src_path))))
 
     def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
         in_order = [*(page.file for page in nav.pages), *files.documentation_pages()]
@@ -250,6 +252,14 @@ def _unknown_pages(items: Iterable[StructureItem]) -> Iterator[str]:
             yield from _unknown_pages(item.children)
         elif isinstance(item, Link) and not urlsplit(item.url).scheme:
             yield item.url
+
+
+def _environment(theme: Theme) -> Environment:
+    """Lists only our own theme's files. Material's are never published, and number thousands."""
+    env = Theme.get_env(theme)
+    ours = FileSystemLoader(theme.custom_dir or [])
+    env.loader.list_templates = ours.list_templates  # type: ignore[method-assign, union-attr]
+    return env
 
 
 def heading_anchor(title: str, separator: str) -> str:

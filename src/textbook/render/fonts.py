@@ -17,11 +17,11 @@ _ASCII = "".join(map(chr, range(32, 127)))
 _TEXT = _ASCII + "\u00a0‘’“”–—…·×÷−±°½éˆ"
 _GREEK = "αβδθμσρλπΓΔΛΣ"
 _COMMON_MATHS = {
-    "Main-Regular": _ASCII + "\u00a0−×⋅…⋯≈=≤≥∈∝∞∂∇∣∥∼→⟹⟺±′ˉℓΓΣΛΔ∗’\ue020",
-    "Math-Italic": string.ascii_letters + _GREEK + "γεϵη",
-    "Main-Bold": "01",
-    "AMS-Regular": "R",
-    "Caligraphic-Regular": "N",
+    "Main-Regular": _ASCII + "\u00a0−×⋅…⋯≈=≤≥∈∝∞∂∇∣∥∼→⟹⟺±′ˉℓΓΣΛΔΩ≡∗’\ue020",
+    "Math-Italic": string.ascii_letters + _GREEK + "γεϵηϕ",
+    "Main-Bold": "01x",
+    "AMS-Regular": "ERV≜",
+    "Caligraphic-Regular": "DLN",
     "SansSerif-Regular": "T",
     **{f"Size{size}-Regular": "()[]{}∑∏∫∣∥" for size in (1, 2, 3, 4)},
 }
