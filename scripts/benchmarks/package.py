@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 import estimation
 from scripts.benchmarks import coins, densities
 from scripts.benchmarks.timing import Job, report
@@ -33,7 +35,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Time the package beside its peers.")
     parser.add_argument("text", nargs="?", default="", help="run only jobs with this in their name")
     text = parser.parse_args().text.lower()
-    return 0 if report(job for job in jobs() if text in job.name.lower()) else 1
+    # Idle threads spin, which would add to the CPU time of whichever side starts more of them.
+    with threadpool_limits(1):
+        return 0 if report(job for job in jobs() if text in job.name.lower()) else 1
 
 
 def _import_afresh(module: str) -> int:
