@@ -28,6 +28,7 @@ def test_two_lessons_make_a_book(browser, site, parts):
     pdf = PdfReader(file)
     pages = [squeezed(page.extract_text()) for page in pdf.pages]
     contents = next(page for page in pages if page.startswith("Contents"))
+    assert squeezed("press to see") not in "".join(pages)
     bookmarks = {
         mark.title: pdf.get_destination_page_number(mark) + 1
         for mark in pdf.outline[1]
