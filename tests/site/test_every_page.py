@@ -19,6 +19,11 @@ PAGES = [
 
 SETTLE = """document.fonts.ready.then(() => new Promise(done =>
     requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)))))"""
+CONTROL = ".fig-controls :is(input:not([type=radio]), :checked, button:enabled)"
+KEY_TO_PRESS = """({ type, value, max }) =>
+    type !== "range" && type !== "radio" ? "Space" : value === max ? "ArrowLeft" : "ArrowRight\""""
+HEIGHT = """figure => figure.querySelector(".fig-controls").getBoundingClientRect().bottom
+    - figure.getBoundingClientRect().top"""
 OPEN_ALL = "document.querySelectorAll('.page details').forEach(details => details.open = true)"
 OVERFLOWING = """[...document.querySelectorAll("html, .formula-body")]
     .filter(element => element.scrollWidth > element.clientWidth + 1)
@@ -46,6 +51,19 @@ def fetched_so_far(page):
     return {urlsplit(url).path for url in page.requested if not url.startswith("data:")}
 
 
+def assert_fits_a_phone_and_changes_on_a_key_press(figure):
+    figure.evaluate("figure => figure.scrollIntoView()")
+    expect(figure).to_have_attribute("data-ready", "", timeout=15_000)
+    assert figure.evaluate(HEIGHT) <= 667, figure.get_attribute("id")
+    drawing = figure.locator(".fig-panels").element_handle()
+    before = drawing.inner_html()
+    control = figure.locator(CONTROL).first
+    control.press(control.evaluate(KEY_TO_PRESS))
+    changed = "([drawing, before]) => drawing.innerHTML !== before"
+    figure.page.wait_for_function(changed, arg=[drawing, before], timeout=10_000)
+
+
+# One visit serves for all of these, because loading the pages is most of the suite's time.
 @pytest.mark.parametrize("path", PAGES)
 def test_a_page_is_light_and_sound_at_both_sizes_and_in_both_themes(visit, site, axe, path):
     page = visit(path, width=375)
@@ -54,9 +72,11 @@ def test_a_page_is_light_and_sound_at_both_sizes_and_in_both_themes(visit, site,
     assert site / "search.json" not in files
     assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 200_000
 
-    for figure in page.locator("figure.interactive").all():
-        figure.scroll_into_view_if_needed()
-        expect(figure).to_have_attribute("data-ready", "")
+    figures = page.locator("figure.interactive").all()
+    assert figures or not path.startswith("lessons/")
+    for figure in figures:
+        assert_fits_a_phone_and_changes_on_a_key_press(figure)
+
     page.evaluate(OPEN_ALL)
     for width in (375, 1366):
         page.set_viewport_size({"width": width, "height": 667})
