@@ -6,14 +6,14 @@ that pin some of those draws or add symbols of their own.
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, SupportsFloat, TypeVar, cast
 
 import numpy as np
 
-from textbook.problems import AuthorError
+from textbook.problems import AuthorError, Problem
 from textbook.project import Project
-from textbook.scanner import Numeral, Tag
+from textbook.scanner import Given, Numeral, Page, Tag
 
 Symbols = dict[str, Any]
 Value = TypeVar("Value")
@@ -75,6 +75,16 @@ def parse_given(text: str) -> tuple[list[str], dict[str, ast.expr]]:
         "cannot read this given. Write names first, then assignments, each once and separated by "
         "commas, with any quotes straight: `given: any_coin, n = 12, h = 9`."
     )
+
+
+def given_mistakes(page: Page, project: Project) -> Iterator[Problem]:
+    """Givens that cannot be read or name no function, found without running any."""
+    for given in page.all(Given):
+        try:
+            for function in parse_given(given.text)[0]:
+                project.locate("givens", function)
+        except AuthorError as error:
+            yield page.problem(given, str(error))
 
 
 def draw_symbols(

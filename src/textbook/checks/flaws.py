@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from textbook.checks.inventory import inventory_of
-from textbook.givens import parse_given
-from textbook.problems import AuthorError, Problem
+from textbook.givens import given_mistakes
+from textbook.problems import Problem
 from textbook.project import Project
-from textbook.scanner import Code, Comment, Given, Page
+from textbook.scanner import Code, Comment, Page
 
 _PROMPT = re.compile(r"^(?:[ \t]*>[ \t])*[ \t]*>>> ", re.M)
 _COURSE_FOLDERS = ("lessons", "labs")
@@ -20,12 +20,7 @@ def flaws(project: Project, page: Page) -> Iterator[Problem]:
     for code in page.all(Code):
         if code.language == "pycon":
             yield from _ignored_lines(page, code)
-    for given in page.all(Given):
-        try:
-            for function in parse_given(given.text)[0]:
-                project.locate("givens", function)
-        except AuthorError as error:
-            yield page.problem(given, str(error))
+    yield from given_mistakes(page, project)
     if any((project.root / page.path).is_relative_to(project.docs / f) for f in _COURSE_FOLDERS):
         for waiver in inventory_of(project, page).waivers:
             message = "`unchecked numbers:` is not for lessons or labs. Tag or excuse each number."

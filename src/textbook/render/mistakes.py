@@ -5,12 +5,10 @@ from collections.abc import Iterator
 
 import yaml
 
-from textbook.givens import parse_given
 from textbook.problems import AuthorError, Problem, suggestion
-from textbook.project import Project
 from textbook.render.equations import Equations
 from textbook.render.katex import Katex
-from textbook.scanner import Block, Formula, Given, Image, Page
+from textbook.scanner import Block, Formula, Image, Page
 from textbook.scanner.lines import FRONT_MATTER
 
 _UNBRACED = re.compile(r"(?<!\\)[_^](?:\d\d+|-\d+)")
@@ -19,15 +17,6 @@ _OPTIONS = re.compile(r"$|(?:attrs|open|type):")
 _SETTINGS = ("description", "keywords", "jupyter", "script")
 _ASIDES = ("caption", "careful", "note", "takeaways", "guess", "details", "task")
 BLOCKS = (*_ASIDES, "question", "hint", "solution", "right", "wrong")
-
-
-def given_mistakes(page: Page, project: Project) -> Iterator[Problem]:
-    for given in page.all(Given):
-        try:
-            for function in parse_given(given.text)[0]:
-                project.locate("givens", function)
-        except AuthorError as error:
-            yield page.problem(given, str(error))
 
 
 def opening_mistakes(page: Page) -> Iterator[Problem]:
