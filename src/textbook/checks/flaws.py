@@ -20,11 +20,18 @@ def flaws(project: Project, page: Page) -> Iterator[Problem]:
     for code in page.code("pycon"):
         yield from _ignored_lines(page, code)
     yield from given_mistakes(page, project)
+    inventory = inventory_of(project, page)
+    for formula in inventory.lone_results - inventory.excuses.keys():
+        message = (
+            f"${formula.tex}$ reads as a result, and nothing checks it. State a relation, or "
+            "follow it with `<!-- equals: expression -->`, or `<!-- equals: _ -->` if it is none."
+        )
+        yield page.problem(formula, message)
     for each in page.directives("equals"):
-        if each not in inventory_of(project, page).equals.values():
+        if each not in inventory.equals.values():
             yield page.problem(each, "put `equals:` straight after a formula that has no relation.")
     if any((project.root / page.path).is_relative_to(project.docs / f) for f in OPTIONAL):
-        for waiver in inventory_of(project, page).waivers:
+        for waiver in inventory.waivers:
             message = "`unchecked numbers:` is not for lessons or labs. Tag or excuse each number."
             yield page.problem(waiver, message)
 

@@ -23,6 +23,13 @@ _SUPPOSING = re.compile(
     r"(?:\$[^$]+\$,?[\s>]+(?:and|or)[\s>]+)*$",
     re.I,
 )
+_RESULT_NEXT = re.compile(
+    r"\b(?:is|are|mean|variance|deviation|error|probability|chance|density"
+    r"|(?:divid|multipl)\w+\s(?:[^.,\n]{1,30}\s)?by)\s+(?:(?:just|then|exactly|only)\s+)?$",
+    re.I,
+)
+_ARITHMETIC = re.compile(r"\w[^-+]*[-+]|/|\be\^|\\(?:[dt]?frac|sqrt|log|exp|sum|prod|int)")
+_SCRIPT = re.compile(r"(?<=[_^])(?:\{[^{}]*\}|[-+])")
 _NUMBER = rf"-?(?:{FRACTION_IN_TEX}|{IN_TEX})"
 _AROUND_NUMBERS = r"(?:[][()\s.,+]|\\(?:pm|left|right|[$,; ]|(?:text|mathrm)\{[^}]*\}(?!\()))*"
 # As in $25$, $[2, 5]$, $25\text{ mm}$ and $\Beta(2, 5)$: results, rather than algebra.
@@ -81,8 +88,8 @@ class Inventory:
         self.kinds = {formula: _kind(formula.tex, macros) for formula in page.all(Formula)}
         after = {each.start: each for each in page.directives("equals")}
         self.equals = {f: after[f.end] for f in self.formulas(Kind.EXPRESSION) if f.end in after}
-        """The lone expressions that a comment makes into claims."""
-        self.kinds |= dict.fromkeys(self.equals, Kind.CLAIM)
+        """The lone expressions that a comment makes into claims, or passes over with `_`."""
+        self.kinds |= {f: Kind.CLAIM for f, said in self.equals.items() if said.text != "_"}
         self.excuses: dict[Item, Excuse] = {excuse.target: excuse for excuse in page.all(Excuse)}
         self.tags = {numeral: tag for tag in page.all(Tag) for numeral in tag.numerals}
         """The only tag that could account for each numeral."""
@@ -94,6 +101,18 @@ class Inventory:
     def relations(self) -> set[Formula]:
         """The formulas that could turn out to be false."""
         return set(self.formulas(Kind.CLAIM, Kind.CONDITION, Kind.DEFINITION))
+
+    @cached_property
+    def lone_results(self) -> set[Formula]:
+        """Expressions that the words before them offer as results, and that nothing checks."""
+        text = self.page.text
+        return {
+            formula
+            for formula in self.formulas(Kind.EXPRESSION)
+            if _ARITHMETIC.search(_SCRIPT.sub("", formula.tex))
+            and _RESULT_NEXT.search(text, max(formula.start - 60, 0), formula.start)
+            and not (formula in self.equals or _NUMBERS_ALONE.fullmatch(formula.tex))
+        }
 
     def is_supposed(self, formula: Formula) -> bool:
         return bool(_SUPPOSING.search(self.page.text, max(formula.start - 120, 0), formula.start))

@@ -68,8 +68,7 @@ def check_sources(inventory: Inventory, tagged: Container[Numeral]) -> Iterator[
             yield page.problem(numeral, message)
     untagged = {item for numeral, item in inventory.numbers.items() if numeral not in tagged}
     for target, excuse in inventory.excuses.items():
-        is_relation = isinstance(target, Formula) and target in inventory.relations
-        if target not in untagged and not is_relation:
+        if target not in {*untagged, *inventory.relations, *inventory.lone_results}:
             yield needless(page, excuse)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 
+from textbook.checks.comparisons import check_comparison
 from textbook.checks.draws import Draws
 from textbook.checks.examples import Examples, running
 from textbook.checks.findings import Announce, needless, silently
@@ -12,8 +13,9 @@ from textbook.checks.relations import check_relation
 from textbook.givens import Symbols
 from textbook.problems import AuthorError, Problem
 from textbook.project import Project
-from textbook.scanner import Count, Formula, Given, Item, Numeral, Page, Tag
+from textbook.scanner import Count, Directive, Formula, Given, Item, Numeral, Page, Tag
 
+Stated = Tag | Formula | Directive
 Visit = Callable[["Scope"], Iterable[Problem]]
 """A further check, made with the names and draws in force at some item of the page."""
 
@@ -38,11 +40,11 @@ def check_page(
         for item in sorted({*stated, *counts, *visits}, key=lambda item: item.start):
             yield from examples.check_until(item.start)
             problems = []
-            if isinstance(item, Tag | Formula) and item in stated:
+            if isinstance(item, Stated) and item in stated:
                 draws = scope.draws_for(item)
                 announce(item.line)
                 if isinstance(draws, Problem):
-                    tagged.update(item.numerals)
+                    tagged.update(getattr(item, "numerals", ()))
                     problems = [draws]
                 elif isinstance(item, Tag):
                     numerals, problems = check_tag(project, page, item, draws)
@@ -61,18 +63,21 @@ def check_page(
     yield from check_sources(inventory, tagged)
 
 
-def statements(project: Project, page: Page) -> list[Tag | Formula]:
-    """The tags and the formulas that could be false, in order."""
+def statements(project: Project, page: Page) -> list[Stated]:
+    """The tags, formulas and comparisons that could be false, in order."""
     tags = [tag for tag in page.all(Tag) if tag.numerals]
-    return sorted([*tags, *inventory_of(project, page).relations], key=lambda item: item.start)
+    stated: list[Stated] = [*tags, *inventory_of(project, page).relations, *page.directives("sign")]
+    return sorted(stated, key=lambda item: item.start)
 
 
 def check_statement(
-    project: Project, page: Page, item: Tag | Formula, draws: Sequence[Symbols], own: Container[str]
+    project: Project, page: Page, item: Stated, draws: Sequence[Symbols], own: Container[str]
 ) -> list[Problem]:
     """`own` holds the names that the given supplies."""
     if isinstance(item, Tag):
         return check_tag(project, page, item, draws)[1]
+    if isinstance(item, Directive):
+        return [*check_comparison(project, page, item, draws)]
     return check_relation(project, page, item, draws, own)
 
 

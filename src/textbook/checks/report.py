@@ -38,10 +38,12 @@ def count(project: Project, pages: list[Page]) -> Counts:
             examples=sum(len(examples_in(code)) or 1 for code in runnable(page)),
             numbers=len(inventory.checked_numbers),
             echoes=len(inventory.echoes),
-            formulas=len(inventory.checked_formulas),
+            formulas=len(inventory.checked_formulas) + len(page.directives("sign")),
             assumptions=len(inventory.formulas(Kind.DEFINITION, Kind.CONDITION)),
             excused_numbers=len(inventory.numbers.keys() - set(inventory.checked_numbers)),
-            excused_formulas=len(inventory.relations & inventory.excuses.keys()),
+            excused_formulas=len(
+                inventory.excuses.keys() & {*inventory.relations, *inventory.lone_results}
+            ),
         )
     return Counts(**total)
 

@@ -28,6 +28,7 @@ DIRECTIVES = (
     "inputs",
     "returns",
     "sheet",
+    "sign",
     "source",
     "unchecked numbers",
 )
