@@ -15,7 +15,7 @@ from pathlib import Path
 
 from textbook.checks.draws import Draws
 from textbook.checks.examples import OutputChecker, running
-from textbook.checks.findings import Announce, Untrue
+from textbook.checks.findings import Untrue
 from textbook.checks.inventory import examples_in, inventory_of, output_rows
 from textbook.checks.page import Scope, check_statement
 from textbook.checks.watchdog import in_order, run_all
@@ -23,6 +23,7 @@ from textbook.cli import check, find_pages
 from textbook.problems import AuthorError, Problem
 from textbook.project import Project
 from textbook.scanner import Code, Comment, Formula, Item, Page, Tag, scan
+from textbook.workers import announce
 
 VERDICTS = ("false", "unreadable", "survived")
 OPPOSITES = {"+": "-", "-": "+", "−": "", "<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
@@ -114,12 +115,10 @@ def _claims(project: Project, page: Page) -> Iterator[tuple[Tag | Formula | Code
                 yield code, line_starts[row], line_starts[row + 1] - 1
 
 
-def try_mutants(
-    mutants: Sequence[Mutant], project: Project, page: Page, announce: Announce
-) -> Iterator[Outcome]:
+def try_mutants(mutants: Sequence[Mutant], project: Project, page: Page) -> Iterator[Outcome]:
     """Reads the page once, and rechecks only the statement that each mutant touches."""
     ours = [mutant for mutant in mutants if mutant.path == page.path]
-    with running(project, page, announce) as examples:
+    with running(project, page) as examples:
         scope = Scope(examples)
         for mutant in sorted(ours, key=lambda mutant: mutant.statement.start):
             statement = mutant.statement

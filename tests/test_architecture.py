@@ -7,7 +7,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).parents[1] / "src"
 LAYERS = {
-    "ground": "problems project deno workers jobs",
+    "ground": "problems imports project deno workers jobs",
     "reading": "scanner numerals macros course",
     "checking": "givens formulas checks",
     "making": "figures questions labs python",

@@ -12,7 +12,6 @@ from itertools import takewhile
 from pathlib import Path
 
 from scripts.spelling import british_linter, misspellings
-from textbook.checks.findings import Announce
 from textbook.checks.watchdog import run_all
 from textbook.cli import check, find_pages
 from textbook.problems import Problem
@@ -41,11 +40,11 @@ def misprinted(page: Page, old: str, new: str) -> Page | None:
     return scan(page.edited([(*found.span(1), new[kept : len(new) - end])]), page.path)
 
 
-def verdicts(project: Project, page: Page, announce: Announce) -> Iterator[tuple[str, str, str]]:
+def verdicts(project: Project, page: Page) -> Iterator[tuple[str, str, str]]:
     linter = british_linter()
 
     def is_refused(page: Page) -> bool:
-        return any(misspellings(page, linter)) or any(check(project, page, announce))
+        return any(misspellings(page, linter)) or any(check(project, page))
 
     if is_refused(page):
         raise ValueError("it has problems already")

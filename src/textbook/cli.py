@@ -7,12 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import takewhile
 from pathlib import Path
 
-from textbook.checks.findings import Announce, Raised, Untrue
+from textbook.checks.findings import Raised, Untrue
 from textbook.checks.update import update
-from textbook.checks.watchdog import TIME_LIMIT, in_order, run_all
+from textbook.checks.watchdog import in_order, run_all
 from textbook.problems import AuthorError, Problem, suggestion
 from textbook.project import Project, listed
 from textbook.scanner import Page, read_page
+from textbook.workers import LINE_LIMIT
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -40,11 +41,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 1 if problems else 0
 
 
-def check(project: Project, page: Page, announce: Announce) -> Iterator[Problem]:
+def check(project: Project, page: Page) -> Iterator[Problem]:
     """A worker's job. Its imports are slow, so only workers make them."""
     from textbook.questions.verifying import check_with_questions
 
-    return check_with_questions(project, page, announce)
+    return check_with_questions(project, page)
 
 
 def find_pages(project: Project, paths: Sequence[Path]) -> list[Page]:
@@ -78,7 +79,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--time-limit",
         type=_seconds,
-        default=TIME_LIMIT,
+        default=LINE_LIMIT,
         metavar="SECONDS",
         help="how long any one check may take (default: %(default)g)",
     )

@@ -1,6 +1,5 @@
 """Has the workers do slow jobs, and saves each result under a hash of all that it depends on."""
 
-import hashlib
 import inspect
 import os
 import pickle
@@ -8,43 +7,40 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import cache, partial
+from hashlib import sha256
 from importlib.metadata import version
+from os.path import normpath
 from pathlib import Path
 from typing import Any, TypeVar
 
 from textbook.deno import BROWSER, LOCK
+from textbook.imports import MACHINERY, reached
 from textbook.problems import AuthorError
-from textbook.project import Project, imported_by, listed, text_of
+from textbook.project import Project, listed, text_of
 from textbook.workers import Workers
 
 Result = TypeVar("Result")
 
-MACHINERY = Path(__file__).parent
-
 _FILE_NAME = re.compile(r'"([\w./-]+\.(?:ts|lark|py))"')
 
 
-def digest(path: Path) -> bytes:
-    """A hash of a file, or of all that a folder holds."""
+class JobError(AuthorError):
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def files_in(path: Path) -> list[Path]:
     if path.is_dir():
-        content = b"".join(child.name.encode() + digest(child) for child in listed(path.iterdir()))
-    else:
-        content = path.read_bytes() if path.exists() else b""
-    return hashlib.sha256(content).digest()
+        return [file for child in listed(path.iterdir()) for file in files_in(child)]
+    return [path] if path.exists() else []
 
 
-def _named_by(file: Path) -> set[Path]:
-    """The machinery that a file of Python or TypeScript imports, or names in quotes."""
-    is_code = file.suffix in (".py", ".ts")
-    return _named_in(text_of(file), file.parent) if is_code else set()
-
-
-@lru_cache(maxsize=1024)
-def _named_in(text: str, folder: Path) -> set[Path]:
-    named = {base / name for name in _FILE_NAME.findall(text) for base in (folder, BROWSER)}
-    files = {Path(os.path.normpath(path)) for path in named if path.is_file()}
-    return files | imported_by(text, (MACHINERY.parent,))
+def _last_saved(file: Path) -> int | None:
+    with suppress(OSError):
+        return file.stat().st_mtime_ns
+    return None
 
 
 def save(path: Path, content: bytes) -> None:
@@ -56,26 +52,36 @@ def save(path: Path, content: bytes) -> None:
 
 
 class JobRunner:
-    """The jobs of one build. Code that is in a worker already does them itself."""
+    """Runs jobs until any code is edited. One that is in a worker already does them itself."""
 
     def __init__(self, project: Project, *, in_worker: bool = False) -> None:
         self.project, self._in_worker = project, in_worker
         self._workers = Workers(project)
-        self._digest = cache(digest)
-        self._named_by = cache(_named_by)
-        self._deep_digest = cache(self._digest_with_machinery)
+        self._saved_at: dict[Path, int | None] = {}
+        self._named_by, self._files = cache(self._files_named_by), cache(self._files_behind)
+        self._digest, self._digest_of_all = cache(self._file_digest), cache(self._source_digest)
 
-    def _digest_with_machinery(self, source: Path) -> bytes:
-        needed = [source]
-        for file in needed:  # grows as imports are found
-            needed += sorted(self._named_by(file).difference(needed))
-        return b"".join(map(self._digest, needed))
+    def _files_named_by(self, file: Path) -> set[Path]:
+        """What a file imports, and what the machinery's Python or TypeScript names in quotes."""
+        is_code = file.suffix in (".py", ".ts") and MACHINERY in file.parents
+        names = _FILE_NAME.findall(text_of(file)) if is_code else []
+        named = {Path(normpath(base / name)) for name in names for base in (file.parent, BROWSER)}
+        return self.project.imported_by(file) | set(filter(Path.is_file, named))
+
+    def _files_behind(self, source: Path) -> list[Path]:
+        return reached([source], self._named_by) if source.is_file() else files_in(source)
+
+    def _file_digest(self, file: Path) -> bytes:
+        self._saved_at[file] = _last_saved(file)
+        return sha256(file.name.encode() + file.read_bytes()).digest()
+
+    def _source_digest(self, source: Path) -> bytes:
+        return sha256(b"".join(map(self._digest, self._files(source)))).digest()
 
     def fingerprint(self, sources: Iterable[Path], *details: Any) -> bytes:
-        """Changes whenever the sources, the machinery they use, the details or libraries do."""
-        paths = [LOCK, self.project.root / "pyproject.toml", *sources]
-        content = b"".join(map(self._deep_digest, paths)) + repr((details, _versions())).encode()
-        return hashlib.sha256(content).digest()
+        """Changes whenever the sources, all that they import, the details or libraries do."""
+        digests = map(self._digest_of_all, [LOCK, self.project.root / "pyproject.toml", *sources])
+        return sha256(b"".join(digests) + repr((details, _versions())).encode()).digest()
 
     def submit(
         self,
@@ -86,7 +92,7 @@ class JobRunner:
     ) -> Callable[[], Result]:
         """Start `function(*arguments)`, unless the result last saved under `name` still holds.
 
-        Call what this returns to wait for the result. It raises AuthorError if the job failed.
+        Call what this returns to wait for the result. It raises JobError if the job failed.
         The arguments' reprs and the sources must cover all that the result depends on.
         """
         sources = list(sources)
@@ -96,7 +102,8 @@ class JobRunner:
             return cache(lambda: pickle.loads(saved))
 
         def is_edited() -> bool:
-            return any(digest(source) != self._digest(source) for source in sources)
+            files = (file for source in sources for file in self._files(source))
+            return any(_last_saved(file) != self._saved_at[file] for file in files)
 
         def kept(value: Result) -> Result:
             # A source that was saved while the job ran may or may not be what the job read.
@@ -113,16 +120,18 @@ class JobRunner:
         @cache
         def result() -> Result:
             if not (progress := job.result()).results:
-                raise AuthorError(progress.raised or f"its code {progress.stopped}")
+                raise JobError(progress.raised or f"its code {progress.stopped}", progress.line)
             return kept(progress.results[0])
 
         return result
 
     def close(self) -> None:
+        """Ends the workers. Later jobs get new ones."""
         self._workers.close()
+        self._workers = Workers(self.project)
 
 
-def _once(function: Callable[..., Result], arguments: tuple[Any], _: object) -> list[Result]:
+def _once(function: Callable[..., Result], arguments: tuple[Any]) -> list[Result]:
     return [function(*arguments)]
 
 
@@ -133,7 +142,7 @@ def _versions() -> list[str]:
 
 def _seal(key: bytes, content: bytes) -> bytes:
     """Matches only if the key is the same and the content is undamaged."""
-    return hashlib.sha256(key + content).digest()
+    return sha256(key + content).digest()
 
 
 def _load(file: Path, key: bytes) -> bytes | None:

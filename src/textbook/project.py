@@ -7,20 +7,17 @@ import sys
 import tomllib
 import traceback
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
+from textbook.imports import imported_files
 from textbook.problems import AuthorError, Problem, suggestion
 
 Folder = Literal["figures", "givens"]
 
 _PUBLIC_FUNCTION = re.compile(r"^def ([A-Za-z]\w*)\(", re.M)
-_IMPORT = re.compile(r"^\s*(?:from\s+\S+\s+)?import\s+(?:\([^)]*\)|.*)", re.M)
-_OUR_IMPORT = re.compile(
-    r"\b(?:from|import) ((?:textbook|scripts)\b[\w.]*)(?: import (\([^)]*\)|.*))?"
-)
 _MACRO = re.compile(r"^\\newcommand\{(\\[A-Za-z]+)\}\{((?:\\.|[^#%\\\n])*)\}\s*(?:%.*)?$", re.M)
 _LITTER = re.compile(r"[.#].*|.*(?:~|\.bak|\.orig|\.swp)|__pycache__")
 
@@ -37,21 +34,6 @@ def listed(paths: Iterable[Path]) -> list[Path]:
 
 def text_of(file: Path) -> str:
     return file.read_text("utf-8-sig", errors="replace")
-
-
-@lru_cache(maxsize=1024)
-def imported_by(source: str, roots: tuple[Path, ...]) -> set[Path]:
-    """The files under `roots` that some Python imports, with their packages' `__init__.py`."""
-    paths = {
-        Path(*module.split("."), name)
-        for module, names in _OUR_IMPORT.findall(source)
-        for name in ["__init__", *re.findall(r"\w+", names)]
-    }
-    modules = {
-        root / each for root in roots for path in paths for each in (path, *path.parents[:-1])
-    }
-    files = (file for each in modules for file in (each.with_suffix(".py"), each / "__init__.py"))
-    return set(filter(Path.is_file, files))
 
 
 @dataclass(frozen=True)
@@ -83,6 +65,10 @@ class Project:
         docs, figures, givens, package, macros = paths
         counted = tuple(ours.get("counted", {}).items())
         return cls(root, docs, figures, givens, package, macros, tuple(ours["prelude"]), counted)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Each job is sent its project, and has no use for what that has read."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
     def cache(self) -> Path:
@@ -144,11 +130,16 @@ class Project:
         return getattr(importlib.import_module(self._module_names[folder, name]), name)
 
     def sources_of(self, module: Path) -> list[Path]:
-        """All that a figure or given module may depend on, erring on the side of too much."""
-        needed = [module]
-        for source in needed:  # grows as imports are found
-            needed += [each for each in self._imports[source] if each not in needed]
-        return [*needed, *self._shared_sources]
+        """What a figure or given module may depend on, beside all that it imports."""
+        return [module, *self._shared_sources]
+
+    def imported_by(self, file: Path) -> set[Path]:
+        if file not in self._imports:
+            source = text_of(file) if file.suffix == ".py" else ""
+            self._imports[file] = {
+                *filter(Path.exists, imported_files(source, file.parent, self.root))
+            }
+        return self._imports[file]
 
     def describe(self, error: BaseException) -> str:
         """An exception from an author's code in one line, with the script line that raised it."""
@@ -167,17 +158,8 @@ class Project:
         return {}
 
     @cached_property
-    def _scripts(self) -> set[Path]:
-        """The modules that count only if they are imported."""
-        folders = {self.figures, self.givens, self.figures.parent, self.givens.parent}
-        return {path for folder in folders for path in listed(folder.glob("*.py"))}
-
-    @cached_property
-    def _imports(self) -> dict[Path, list[Path]]:
-        """For each of those, the others whose names it imports."""
-        stems = {script: script.stem for script in sorted(self._scripts)}
-        words = {script: _words_imported(text_of(script)) for script in stems}
-        return {script: [s for s in stems if stems[s] in words[script]] for script in stems}
+    def _imports(self) -> dict[Path, set[Path]]:
+        return {}
 
     @cached_property
     def _shared_sources(self) -> list[Path]:
@@ -185,8 +167,8 @@ class Project:
         beside = {
             path
             for folder in (self.figures, self.givens)
-            for path in (*folder.iterdir(), *folder.parent.glob("*.py"))
-            if path not in self._scripts or path.stem == "__init__"
+            for path in (*folder.iterdir(), folder.parent / "__init__.py")
+            if path.suffix != ".py" or path.stem == "__init__"
         }
         return [self.package, *listed(beside)]
 
@@ -198,11 +180,6 @@ class Project:
                 for name in _PUBLIC_FUNCTION.findall(text_of(module)):
                     found[folder].setdefault(name, []).append(module)
         return found
-
-
-@lru_cache(maxsize=256)
-def _words_imported(source: str) -> set[str]:
-    return set(re.findall(r"\w+", " ".join(_IMPORT.findall(source))))
 
 
 @lru_cache(maxsize=256)

@@ -16,15 +16,26 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+import psutil
+
 from textbook.project import Project
 
-Job = Callable[[Callable[[int], object]], Iterable[Any]]
-"""Is given a function to call with each line that it starts on, and yields its results."""
+Job = Callable[[], Iterable[Any]]
 
 TIME_LIMIT = 120.0
-"""Seconds that a job may take, or take before it names a line."""
+"""Seconds that a job may take, or take before it announces a line."""
+LINE_LIMIT = 30.0
+"""Seconds for what stands at a line of a page: one example, cell, number or formula."""
 PATIENCE = 10.0
 """Seconds after which a job is given up if its code is edited, so that mending a loop shows."""
+
+_to_parent: Connection | None = None
+
+
+def announce(line: int) -> None:
+    """Say which line of a page is about to run, so that it can be named if it hangs or fails."""
+    if _to_parent:
+        _to_parent.send(("line", line))
 
 
 @dataclass
@@ -47,9 +58,9 @@ class Workers:
         """By the thread that watches each."""
 
     def submit(
-        self, job: Job, line_limit: float = TIME_LIMIT, is_edited: Callable[[], bool] = bool
+        self, job: Job, line_limit: float | None = None, is_edited: Callable[[], bool] = bool
     ) -> Future[Progress]:
-        return self._threads.submit(self._watch, job, line_limit, is_edited)
+        return self._threads.submit(self._watch, job, line_limit or LINE_LIMIT, is_edited)
 
     def close(self) -> None:
         self._is_closed = True
@@ -91,11 +102,16 @@ class Workers:
 
     def _stop(self, thread: int) -> None:
         process, _ = self._processes.pop(thread)
+        with suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):  # as a lab's kernel
+                child.kill()
         process.kill()
         process.join()
 
 
 def _serve(project: Project, pipe: Connection) -> None:
+    global _to_parent
+    _to_parent = pipe
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # there is a worker for each core already
     gc.set_threshold(50_000)  # at the usual 700, much of the time goes on seeking garbage
@@ -105,7 +121,7 @@ def _serve(project: Project, pipe: Connection) -> None:
         while True:
             job, raised = pipe.recv(), ""
             try:
-                for result in job(lambda line: pipe.send(("line", line))):
+                for result in job():
                     pipe.send(("result", result))
             except (Exception, SystemExit) as error:
                 raised = project.describe(error)

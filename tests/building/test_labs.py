@@ -5,6 +5,7 @@ Each kernel costs seconds, so what can be tested without one is.
 
 import json
 import re
+from contextlib import suppress
 from html import escape
 
 import jupytext
@@ -15,7 +16,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from statsmodels.datasets import co2
 
-from textbook.checks import cells
+from textbook import workers
 from textbook.cli import main
 from textbook.labs.outputs import output_of
 from textbook.problems import AuthorError
@@ -108,13 +109,14 @@ def test_a_failing_cell_is_reported_at_its_line(book):
 
 
 def test_a_hanging_cell_is_stopped_with_its_kernel(book, monkeypatch):
-    monkeypatch.setattr(cells, "CELL_TIME_LIMIT", 2)
+    monkeypatch.setattr(workers, "LINE_LIMIT", 3)
     file = book.root / "pid"
-    note = f"import os, pathlib, time\npathlib.Path({str(file)!r}).write_text(str(os.getpid()))"
-    book.render(with_cell(f"{note}\ntime.sleep(60)"))
+    note = f"import os, pathlib\npathlib.Path({str(file)!r}).write_text(str(os.getpid()))"
+    book.render(with_cell(f"{note}\nsum(range(10**15))"))
     (complaint,) = book.complaints
     assert complaint.startswith("docs/index.md:14: this cell was stopped")
-    assert not psutil.pid_exists(int(file.read_text()))
+    with suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int(file.read_text())).status() == psutil.STATUS_ZOMBIE
 
 
 def test_the_notebook_stands_alone(book):

@@ -11,6 +11,7 @@ import pytest
 
 from scripts.servers import free_port, page_at, until
 from textbook import workers
+from textbook.jobs import JobRunner
 from textbook.project import Project
 
 ASSETS = ".cache/textbook/assets"
@@ -150,14 +151,26 @@ def test_the_server_shows_mistakes_and_recovers(book, serve):
     wait_for("lessons/first/", "upward")
 
 
-def test_a_figure_depends_on_a_script_only_if_it_imports_it(book):
-    def sources():
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "from scripts import tool",
+        "import os, scripts.tool as t",
+        "from ..tool import *",
+        "from .. import (\n    a,  # one, two\n    tool,\n)",
+    ],
+)
+def test_a_figure_depends_on_a_script_only_if_it_imports_it(book, statement):
+    def key():
         project = Project.at(book.root)
-        return {path.name for path in project.sources_of(project.locate("figures", "slope"))}
+        return JobRunner(project).fingerprint(
+            project.sources_of(project.locate("figures", "slope"))
+        )
 
+    before = key()
     book.write("scripts/tool.py", "")
-    assert "tool.py" not in sources()
-    book.edit(
-        "scripts/figures/lines.py", "from textbook", "from scripts import tool\nfrom textbook"
-    )
-    assert "tool.py" in sources()
+    assert key() == before
+    book.edit("scripts/figures/lines.py", "from textbook", f"{statement}\nfrom textbook")
+    before = key()
+    book.write("scripts/tool.py", "size = 2")
+    assert key() != before

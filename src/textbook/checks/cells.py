@@ -6,22 +6,24 @@ import pickle
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from textbook.checks.findings import Raised
-from textbook.jobs import MACHINERY, JobRunner
-from textbook.problems import AuthorError
+from textbook.imports import MACHINERY
+from textbook.jobs import JobError, JobRunner
 from textbook.project import Project
 from textbook.scanner import Page
+from textbook.workers import announce
 
-CELL_TIME_LIMIT = 30
-"""Seconds that any one cell may take."""
-
-_FAILURE = re.compile(r"cell (\d+), row (\d+): (.*)", re.S)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _SET_UP = "import textbook.checks.kernel as _; _.prepare(get_ipython())"
+_SETTINGS = """
+from textbook.workers import announce
+c.NotebookClient.on_cell_execute = lambda cell, **_: announce(cell.metadata["line"])
+c.NotebookClient.shutdown_kernel = "immediate"
+"""
 
 
 @dataclass(frozen=True)
@@ -32,50 +34,54 @@ class Cell:
     """Those that the cell set or changed, pickled."""
 
 
+@dataclass(frozen=True)
+class _Cells:
+    """Its repr is their cache key."""
+
+    sources: list[str]
+    lines: list[int] = field(repr=False)
+
+
 def start_cells(page: Page, runner: JobRunner) -> Callable[[], list[Cell] | Raised]:
     """Call the result to wait for the cells, or for the first that fails."""
     project, codes = runner.project, page.code("python")
-    arguments = project, tuple(code.source for code in codes), CELL_TIME_LIMIT
+    given = _Cells([_SET_UP, *(code.source for code in codes)], [1, *(code.line for code in codes)])
     name = f"cells/{Path(page.path).stem}"
-    job = runner.submit(name, _execute, *arguments, sources=[project.package])
+    job = runner.submit(name, _execute, project, given, sources=[project.package])
 
     def cells() -> list[Cell] | Raised:
         try:
             return job()
-        except AuthorError as error:
-            if failure := _FAILURE.match(str(error)):  # cells count from 0, and row 0 is the fence
-                return Raised(page.path, codes[int(failure[1])].line + int(failure[2]), failure[3])
-            return Raised(page.path, 1, f"this lab could not be run: {error}")
+        except JobError as error:
+            return Raised(page.path, error.line, str(error).replace("its code", "this cell", 1))
 
     return cells
 
 
-def _execute(project: Project, sources: tuple[str, ...], time_limit: int) -> list[Cell]:
+def _execute(project: Project, cells: _Cells) -> list[Cell]:
     # Jupyter is slow to import, and a build that finds the outputs in its cache has no use for it.
     from unittest.mock import patch
 
     from bs4 import BeautifulSoup
     from mkdocs_jupyter.convert import nb2html
-    from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+    from nbclient.exceptions import CellExecutionError, DeadKernelError
 
     with TemporaryDirectory() as name:
         folder = Path(name)
         try:
-            with patch.dict(os.environ, _jupyter_in(folder, project, sources, time_limit)):
+            with patch.dict(os.environ, _jupyter_in(folder, project, cells)):
                 lab = str(folder / "lab/.lab.ipynb")
                 html = nb2html(lab, execute=True, kernel_name="textbook", allow_errors=False)
-        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        except (CellExecutionError, DeadKernelError) as error:
             started, row = len(list(folder.glob("*.names"))), "0"
             message = "Python died while running this cell. Correct the code."
-            if isinstance(error, CellTimeoutError):
-                message = f"this cell was stopped after {time_limit} s. Make it do less."
-            elif isinstance(error, CellExecutionError):
+            if isinstance(error, CellExecutionError):
                 trace = _COLOUR_CODE.sub("", error.traceback)
                 row = [row, *re.findall(rf"Cell In\[{started + 1}\], line (\d+)", trace)][-1]
                 reason = re.sub(r" \(\d+\.py, line \d+\)$|\.$", "", error.evalue)
                 message = f"this cell raises {error.ename}: {reason}. Correct the code."
-            place = f"cell {started - 1}, row {row}: " if started else ""
-            raise AuthorError(place + message) from None
+            announce(line := cells.lines[started] + int(row))
+            raise JobError(message, line) from None
         shown = BeautifulSoup(html, "html.parser").select(".jp-CodeCell:not(:has(.jp-CodeCell))")
         return [
             Cell(
@@ -90,33 +96,33 @@ def _execute(project: Project, sources: tuple[str, ...], time_limit: int) -> lis
         ]
 
 
-def _jupyter_in(
-    folder: Path, project: Project, sources: tuple[str, ...], time_limit: int
-) -> dict[str, str]:
+def _jupyter_in(folder: Path, project: Project, cells: _Cells) -> dict[str, str]:
     """Writes a notebook, and the settings to run it in this Python whatever the user's own are."""
     from nbformat.v4 import new_code_cell, new_notebook
 
-    cells = map(new_code_cell, (source.rstrip() or "pass" for source in (_SET_UP, *sources)))
-    no_ports = {"transport": "ipc", "ip": str(folder / "k")}  # two kernels could pick the same
+    made = [
+        new_code_cell(source.rstrip() or "pass", metadata={"line": line})  # type: ignore[no-untyped-call]
+        for source, line in zip(cells.sources, cells.lines, strict=True)
+    ]
+    kernel = {
+        # matplotlib's first import lists the machine's fonts, which no cell should pay for.
+        "argv": [
+            *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
+            "--IPKernelApp.exec_lines=import matplotlib.pyplot",
+        ],
+        "display_name": "Python",
+        "language": "python",
+    }
+    no_ports = f"c.KernelManager.update(transport='ipc', ip={str(folder / 'k')!r})"
     files = {
-        "lab/.lab.ipynb": new_notebook(cells=list(cells)),  # type: ignore[no-untyped-call]
-        "kernels/textbook/kernel.json": {
-            # matplotlib's first import lists the machine's fonts, which no cell should pay for.
-            "argv": [
-                *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
-                "--IPKernelApp.exec_lines=import matplotlib.pyplot",
-            ],
-            "display_name": "Python",
-            "language": "python",
-        },
-        "jupyter_nbconvert_config.json": {
-            "NotebookClient": {"timeout": time_limit, "shutdown_kernel": "immediate"},
-            "KernelManager": {} if sys.platform == "win32" else no_ports,
-        },
+        "lab/.lab.ipynb": json.dumps(new_notebook(cells=made)),  # type: ignore[no-untyped-call]
+        "kernels/textbook/kernel.json": json.dumps(kernel),
+        # Two kernels could pick the same port.
+        "jupyter_nbconvert_config.py": _SETTINGS + no_ports * (sys.platform != "win32"),
     }
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(json.dumps(content), "utf-8")
+        (folder / name).write_text(content, "utf-8")
     return dict.fromkeys(["IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_PATH"], str(folder)) | {
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONHASHSEED": "0",

@@ -21,6 +21,7 @@ _OPPOSITES = """
     further/closer farther/nearer better/worse best/worst wins/loses rise/fall rises/falls rose/fell
     climbs/drops grow/shrink grows/shrinks widens/narrows raises/lowers increase/decrease
     increases/decreases overestimates/underestimates overstates/understates outside/inside
+    rising/falling risen/fallen win/lose noisier/steadier
 """
 SIGNS = {
     word: sign

@@ -14,13 +14,14 @@ from typing import Any
 import numpy as np
 
 from textbook.checks.cells import start_cells
-from textbook.checks.findings import Announce, Raised, Untrue, silently
+from textbook.checks.findings import Raised, Untrue
 from textbook.checks.inventory import examples_in, is_lab, output_rows, runnable
 from textbook.givens import Symbols, prelude
 from textbook.jobs import JobRunner
 from textbook.problems import Problem
 from textbook.project import Project
 from textbook.scanner import Code, Edit, Item, Page
+from textbook.workers import announce
 
 _NUMPY_NUMBER = re.compile(r"np\.(?:float|int)\d+\([^()]*\)\n")
 
@@ -33,7 +34,7 @@ def names_at(project: Project, page: Page, item: Item) -> Symbols:
 
 
 @contextmanager
-def running(project: Project, page: Page, announce: Announce = silently) -> Iterator["Examples"]:
+def running(project: Project, page: Page) -> Iterator["Examples"]:
     """A page's examples, ready to run. Their files and NumPy settings end with the page."""
     with (
         TemporaryDirectory() as folder,
@@ -42,14 +43,14 @@ def running(project: Project, page: Page, announce: Announce = silently) -> Iter
         np.errstate(),
         redirect_stdout(io.StringIO()),
     ):
-        yield Examples(project, page, announce)
+        yield Examples(project, page)
 
 
 class Examples:
     """Runs a page's code from the top, as far as it is asked to."""
 
-    def __init__(self, project: Project, page: Page, announce: Announce) -> None:
-        self.project, self.page, self.announce = project, page, announce
+    def __init__(self, project: Project, page: Page) -> None:
+        self.project, self.page = project, page
         self.prelude = prelude(project)
         # A lab is also a notebook to download, so it must make its own imports.
         self.namespace: Symbols = {"__name__": "__main__"} if is_lab(page) else dict(self.prelude)
@@ -115,7 +116,7 @@ class _DoctestRunner(doctest.DocTestRunner):
         return self.code.line + 1 + example.lineno
 
     def report_start(self, out: Any, test: Any, example: doctest.Example) -> None:
-        self.examples.announce(self.line_of(example))
+        announce(self.line_of(example))
 
     def report_success(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
         self.examples.outputs[self.line_of(example)] = _exception_in(got) or got

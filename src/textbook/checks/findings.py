@@ -1,18 +1,10 @@
 """What every kind of check has in common."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from textwrap import shorten
 
 from textbook.problems import Problem
 from textbook.scanner import Edit, Excuse, Page
-
-Announce = Callable[[int], object]
-"""Told each line that is about to be checked, so that one which hangs can be named."""
-
-
-def silently(line: int) -> None:
-    """The `Announce` for when nobody is watching."""
 
 
 @dataclass(frozen=True)

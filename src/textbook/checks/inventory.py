@@ -28,7 +28,7 @@ _RESULT_NEXT = re.compile(
     r"|(?:divid|multipl)\w+\s(?:[^.,\n]{1,30}\s)?by)\s+(?:(?:just|then|exactly|only)\s+)?$",
     re.I,
 )
-_ARITHMETIC = re.compile(r"\w[^-+]*[-+]|/|\be\^|\\(?:[dt]?frac|sqrt|log|exp|sum|prod|int)")
+_ARITHMETIC = re.compile(r"[\w)}]\s*[-+]|/|\be\^|\\(?:[dt]?frac|sqrt|log|exp|sum|prod|int)")
 _SCRIPT = re.compile(r"(?<=[_^])(?:\{[^{}]*\}|[-+])")
 _NUMBER = rf"-?(?:{FRACTION_IN_TEX}|{IN_TEX})"
 _AROUND_NUMBERS = r"(?:[][()\s.,+]|\\(?:pm|left|right|[$,; ]|(?:text|mathrm)\{[^}]*\}(?!\()))*"
@@ -111,7 +111,8 @@ class Inventory:
             for formula in self.formulas(Kind.EXPRESSION)
             if _ARITHMETIC.search(_SCRIPT.sub("", formula.tex))
             and _RESULT_NEXT.search(text, max(formula.start - 60, 0), formula.start)
-            and not (formula in self.equals or _NUMBERS_ALONE.fullmatch(formula.tex))
+            and not (formula in self.equals or self.is_fully_tagged(formula))
+            and not _NUMBERS_ALONE.fullmatch(formula.tex)
         }
 
     def is_supposed(self, formula: Formula) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from textbook.checks.comparisons import check_comparison
 from textbook.checks.draws import Draws
 from textbook.checks.examples import Examples, running
-from textbook.checks.findings import Announce, needless, silently
+from textbook.checks.findings import needless
 from textbook.checks.flaws import flaws
 from textbook.checks.inventory import inventory_of
 from textbook.checks.numbers import check_count, check_sources, check_tag
@@ -14,6 +14,7 @@ from textbook.givens import Symbols
 from textbook.problems import AuthorError, Problem
 from textbook.project import Project
 from textbook.scanner import Count, Directive, Formula, Given, Item, Numeral, Page, Tag
+from textbook.workers import announce
 
 Stated = Tag | Formula | Directive
 Visit = Callable[["Scope"], Iterable[Problem]]
@@ -21,10 +22,7 @@ Visit = Callable[["Scope"], Iterable[Problem]]
 
 
 def check_page(
-    project: Project,
-    page: Page,
-    announce: Announce = silently,
-    visits: Mapping[Item, Visit] | None = None,
+    project: Project, page: Page, visits: Mapping[Item, Visit] | None = None
 ) -> Iterator[Problem]:
     """What is wrong with a page, some of it more than once. Only sound items get their visit."""
     yield from flaws(project, page)
@@ -32,7 +30,7 @@ def check_page(
     stated = set(statements(project, page))
     counts = [count for count in page.all(Count) if count.noun in dict(project.counted)]
     tagged: set[Numeral] = set()
-    with running(project, page, announce) as examples:
+    with running(project, page) as examples:
         if isinstance(examples.cells, Problem):  # every number below it would fail too
             yield examples.cells
             return
@@ -94,7 +92,7 @@ class Scope:
         given = page.given_for(item)
         if self.key != (key := (given, len(examples.steps))):
             self.key = key
-            examples.announce((given or item).line)
+            announce((given or item).line)
             try:
                 self.draws = Draws(examples.project, given.text if given else "", examples.names())
             except AuthorError as error:

@@ -1,11 +1,11 @@
 """Tells readers how much is checked, and lists all that is not."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
 from os.path import relpath
 from pathlib import Path
+from typing import NamedTuple
 
 from textbook.checks.inventory import Inventory, examples_in, inventory_of, runnable
 from textbook.formulas import Kind
@@ -15,8 +15,7 @@ from textbook.scanner import Formula, Item, Page
 _COLUMNS = ("Page", "Examples", "Numbers", "Echoes", "Formulas", "Assumed", "Excused")
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(NamedTuple):
     examples: int = 0
     numbers: int = 0
     echoes: int = 0
@@ -31,21 +30,22 @@ class Counts:
 
 
 def count(project: Project, pages: list[Page]) -> Counts:
-    total = Counter[str]()
-    for page in pages:
-        inventory = inventory_of(project, page)
-        total.update(
-            examples=sum(len(examples_in(code)) or 1 for code in runnable(page)),
-            numbers=len(inventory.checked_numbers),
-            echoes=len(inventory.echoes),
-            formulas=len(inventory.checked_formulas) + len(page.directives("sign")),
-            assumptions=len(inventory.formulas(Kind.DEFINITION, Kind.CONDITION)),
-            excused_numbers=len(inventory.numbers.keys() - set(inventory.checked_numbers)),
-            excused_formulas=len(
-                inventory.excuses.keys() & {*inventory.relations, *inventory.lone_results}
-            ),
-        )
-    return Counts(**total)
+    each = (_count(inventory_of(project, page)) for page in pages)
+    return Counts(*map(sum, zip(*each, strict=True)))
+
+
+@lru_cache(maxsize=256)
+def _count(inventory: Inventory) -> Counts:
+    page, excused = inventory.page, inventory.excuses.keys()
+    return Counts(
+        examples=sum(len(examples_in(code)) or 1 for code in runnable(page)),
+        numbers=len(inventory.checked_numbers),
+        echoes=len(inventory.echoes),
+        formulas=len(inventory.checked_formulas) + len(page.directives("sign")),
+        assumptions=len(inventory.formulas(Kind.DEFINITION, Kind.CONDITION)),
+        excused_numbers=len(inventory.numbers.keys() - set(inventory.checked_numbers)),
+        excused_formulas=len(excused & {*inventory.relations, *inventory.lone_results}),
+    )
 
 
 def report(project: Project, pages: list[Page]) -> str:

@@ -5,16 +5,12 @@ from contextlib import closing
 from functools import partial
 from typing import Any, TypeVar
 
-from textbook.checks.findings import Announce
 from textbook.problems import Problem
 from textbook.project import Project
 from textbook.scanner import Page
 from textbook.workers import Progress, Workers
 
 Finding = TypeVar("Finding")
-
-TIME_LIMIT = 30.0
-"""Seconds allowed for any one example, number or formula."""
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
@@ -23,9 +19,9 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
 
 def run_all(
     project: Project,
-    job: Callable[[Project, Page, Announce], Iterable[Finding]],
+    job: Callable[[Project, Page], Iterable[Finding]],
     pages: Sequence[Page],
-    time_limit: float = TIME_LIMIT,
+    time_limit: float | None = None,
 ) -> list[list[Finding | Problem]]:
     """What a job finds on each page, using every core."""
     with closing(Workers(project)) as workers:

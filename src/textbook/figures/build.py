@@ -1,11 +1,9 @@
 """From an author's function to the figure's HTML and its frames."""
 
-import ast
 import gzip
 import inspect
 import json
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +12,9 @@ from textbook.figures.bake import HOW_TO_CUT, Baker
 from textbook.figures.data import Movable, Pasted
 from textbook.figures.layout import Figure
 from textbook.figures.markup import figure_html
+from textbook.imports import imports_in, reached
 from textbook.problems import AuthorError
-from textbook.project import Project, imported_by, text_of
+from textbook.project import Project, text_of
 
 MOST_BYTES = 300_000
 
@@ -58,25 +57,15 @@ def render(figure: Figure, name: str, source: str = "") -> BuiltFigure:
 def _refuse_what_the_browser_lacks(project: Project, module: Path) -> None:
     scripts = project.figures.relative_to(project.root).parts[0]
     present = {*sys.stdlib_module_names, "numpy", "textbook", project.package.name, scripts}
-    modules = [module]
-    for file in modules:  # grows as imports are found
-        source = text_of(file)
-        modules += sorted(imported_by(source, (project.root,)) - set(modules))
-        for package, line in _imports(source):
-            if package not in present:
+    ours = set((project.root / scripts).rglob("*.py"))
+    for file in reached([module], lambda file: project.imported_by(file) & ours):
+        for name, line in imports_in(text_of(file)):
+            if (package := name.partition(".")[0]) and package not in present:
                 raise AuthorError(
                     f"it runs in the browser, where it cannot import `{package}` (at "
                     f"{project.relative(file)}:{line}). Use NumPy and `{project.package.name}`, "
                     "or move the figure to a module of its own."
                 )
-
-
-def _imports(source: str) -> Iterator[tuple[str, int]]:
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from ((alias.name.partition(".")[0], node.lineno) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module.partition(".")[0], node.lineno
 
 
 def _refuse_too_large(frames: str, baker: Baker) -> None:

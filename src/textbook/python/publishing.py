@@ -3,10 +3,9 @@
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-from textbook.jobs import MACHINERY
-from textbook.project import Project, imported_by, listed, text_of
+from textbook.imports import MACHINERY, reached
+from textbook.project import Project, listed, text_of
 from textbook.python.runtime import fetch_runtime, runtime_folder
 
 STAND_IN = "scipy_stand_in.py"
@@ -48,11 +47,7 @@ def sources(project: Project) -> dict[str, str]:
     needed = [MACHINERY / module for module in _CALLED_FROM_PAGES]
     for folder in (project.package, project.figures):
         needed += listed(file for file in folder.rglob("*.*") if file.suffix != ".pyc")
-    texts: dict[Path, str] = {}
-    for file in needed:  # grows as imports are found
-        if file not in texts and file.is_file():
-            texts[file] = text_of(file)
-            needed += sorted(imported_by(texts[file], roots))
+    texts = {file: text_of(file) for file in reached(needed, project.imported_by) if file.is_file()}
     if (stand_in := project.figures.parent / STAND_IN).exists():
         texts[project.root / "scipy.py"] = text_of(stand_in)
     return {

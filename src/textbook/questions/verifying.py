@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from textbook.checks.findings import Announce, silently
 from textbook.checks.page import Visit, check_page
 from textbook.problems import Problem
 from textbook.project import Project
@@ -13,9 +12,7 @@ from textbook.questions.rules import question_problems
 from textbook.scanner import Item, Page
 
 
-def check_with_questions(
-    project: Project, page: Page, announce: Announce = silently
-) -> Iterator[Problem]:
+def check_with_questions(project: Project, page: Page) -> Iterator[Problem]:
     yield from question_problems(page)
     visits: dict[Item, Visit] = {
         anchor: partial(kind.verify, question)
@@ -23,4 +20,4 @@ def check_with_questions(
         for kind in kinds_of(question)
         if (anchor := kind.anchor(question))
     }
-    yield from check_page(project, page, announce, visits)
+    yield from check_page(project, page, visits)
