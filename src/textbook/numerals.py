@@ -37,6 +37,8 @@ _SHARES = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth"
 _NAME = rf"(?:(?:{'|'.join(_TENS)})(?:-(?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})\b"
 _SCALED = rf"(?:{_NAME}|a)(?:\s+(?:{'|'.join(_SCALES)})\b(?:\s+and\s+{_NAME})?)+"
 ROUGHLY = r"(?:about|roughly|nearly|almost)\s+"
+_STARTS = sorted({word[:3] for word in [*NAMES, "about", "rough", "near", "almost", "minus"]})
+WORDS_START = rf"(?i:{'|'.join(_STARTS)}|hal|twi|a[\s-])"
 IN_WORDS = (
     rf"(?<![\w-])(?i:(?:{ROUGHLY})?(?:minus\s+)?"
     rf"(?:(?:{_NAME}\s+and\s+(?=a\s))?(?:{_NAME}|a)[\s-]+(?:{'|'.join(_SHARES)})s?"

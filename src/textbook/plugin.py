@@ -98,12 +98,14 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             {file.src_uri: urljoin(site, file.url) for file in in_order} if site else {},
         )
         uris = {file.src_uri: self.nav.get(file.src_uri, "") for file in in_order}
-        self.book = Book(self.runner, uris, addresses)
+        settings = Path(config.config_file_path)
+        self.surroundings = [(f.src_uri, f.url, f.inclusion) for f in files], settings.read_bytes()
+        loop = self.edit_loop
+        self.runner = loop.resume(self.runner, self.surroundings)
+        self.book = Book(self.runner, uris, addresses, loop.chapters)
+        self.assets = loop.assets.copy if loop.assets else start_assets(self.runner)
         for gap in self.book.contents.gaps():
             log.info(gap)
-        self.assets = start_assets(self.runner)
-        settings = Path(config.config_file_path)
-        self.surroundings = [(f.src_uri, f.inclusion) for f in files], settings.read_bytes()
         link_log.addFilter(self.divert_link_complaint)
         for uri in uris.keys() - {page.file.src_uri for page in nav.pages}:
             self.book.chapters[uri].complain("", f"add `- {uri}` to `nav` in mkdocs.yml.")
@@ -117,8 +119,9 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_page_read_source(self, *, page: Page, config: MkDocsConfig) -> str:
         chapter = self.book.chapters[page.file.src_uri]
         is_reference = re.search(r"^::: ", chapter.markdown, re.M)
-        package = is_reference and self.runner.fingerprint([self.project.package])
-        self.edit_loop.reuse(page, chapter, key=(chapter.markdown, self.surroundings, package))
+        package = is_reference and self.edit_loop.package
+        key = chapter.markdown, self.surroundings, package, self.book.katex
+        self.edit_loop.reuse(page, chapter, key)
         return chapter.markdown
 
     @event_priority(100)
@@ -127,7 +130,8 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         for page in pages:
             page.validate_anchor_links(files=files, log_level=logging.WARNING)
             page.links_to_anchors = None  # or MkDocs would complain again, too late for the page
-        self.files = {f"assets/{name}": content for name, content in self.assets().items()}
+        assets = self.assets()
+        self.files = {f"assets/{name}": content for name, content in assets.items()}
         code = b"".join(c for name, c in self.files.items() if name.endswith((".css", ".js")))
         env.globals["assets_version"] = sha256(code).hexdigest()[:8]
         env.globals["chunks"] = chunks_of(self.files["assets/main.js"])
@@ -137,9 +141,9 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         env.globals["prelude"] = "\n".join(self.project.prelude)
         env.loader = FileSystemLoader([*config.theme.dirs, *self.other_templates])
         env.bytecode_cache = self.edit_loop
-        # Docstrings bring formulas of their own, which KaTeX is asked for all at once.
-        self.book.katex.learn(maths.sources_in("".join(page.content or "" for page in pages)))
-        self.finished = {page.file.src_uri: self.finish(page, files) for page in pages}
+        for page in pages:
+            self.finish(page, files)
+        self.edit_loop.chapters, self.edit_loop.assets = self.book.chapters, assets
         self.files |= index_files([self.listing(page) for page in pages], self.book.terms)
         self.edit_loop.published = [page.file.dest_uri for page in pages]
 
@@ -154,10 +158,11 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             return None
         return pdf
 
-    def finish(self, page: Page, files: Files) -> str:
+    def finish(self, page: Page, files: Files) -> None:
         chapter = self.book.chapters[page.file.src_uri]
         glossary_url = files.src_uris.get(GLOSSARY, page.file).url_relative_to(page.file)
-        html = self.book.finish(page.file.src_uri, page.content or "", glossary_url)
+        if not chapter.html:
+            self.book.finish(page.file.src_uri, page.content or "", glossary_url)
         page.content = ""  # until `on_page_context`, to spare other plugins a search through it
         page.title = unescape(self.book.plain(str(page.title)))
         self.make_plain(page.toc)
@@ -168,10 +173,9 @@ class TextbookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             log.warning("%s", problem)
         folder = Path(page.file.dest_uri).parent
         self.files |= {str(folder / name): content for name, content in chapter.files.items()}
-        return html
 
     def on_page_context(self, context: Any, *, page: Page, **_: Any) -> None:
-        page.content = self.finished[page.file.src_uri]
+        page.content = self.book.chapters[page.file.src_uri].html
 
     def make_plain(self, entries: Iterable[AnchorLink]) -> None:
         for entry in entries:

@@ -54,11 +54,14 @@ class Chapter:
     """A page, and all that the build has made of it so far."""
 
     page: Page
+    basis: object
+    """All that it is made from. While that stays the same, a later build can take it as it is."""
     figures: PageFigures
     variants: Callable[[], tuple[str, list[Problem]]]
     lab: Lab | None
     problems: list[Problem] = field(default_factory=list)
     markdown: str = ""
+    html: str = ""
     sections: tuple[search.Section, ...] = ()
     files: dict[str, bytes] = field(default_factory=dict)
     """What is published beside the page."""
@@ -69,8 +72,17 @@ class Chapter:
 
 
 class Book:
-    def __init__(self, runner: JobRunner, uris: Mapping[str, str], addresses: Addresses) -> None:
-        """`uris` has the pages' paths within docs, in order, each with its heading in `nav`."""
+    def __init__(
+        self,
+        runner: JobRunner,
+        uris: Mapping[str, str],
+        addresses: Addresses,
+        earlier: Mapping[str, Chapter],
+    ) -> None:
+        """`uris` has the pages' paths within docs, in order, each with its heading in `nav`.
+
+        `earlier` has the chapters of a build whose code and settings were the same.
+        """
         self.project = project = runner.project
         self.katex = katex_with(tuple(project.macros.items()))
         docs = project.relative(project.docs)
@@ -94,26 +106,31 @@ class Book:
         parts = {pages[uri].path: part for uri, part in uris.items()}
         self.contents = Contents(self.course, self.lessons, parts)
         self.equations = Equations.of(self.pages + omitted, self.course)
-        # The workers start on everything before anything is waited for, and on the longest first.
-        labs = {
-            uri: Lab(uri, page, runner, addresses) for uri, page in pages.items() if is_lab(page)
-        }
         self.withheld = {uri: page for uri, page in written.items() if is_withheld(page)}
-        variants = {
-            uri: with_variants(page, runner) for uri, page in (pages | self.withheld).items()
-        }
-        self.chapters = {
-            uri: Chapter(page, PageFigures(page, runner), variants[uri], labs.get(uri))
+        shared = self.equations, self.terms, addresses
+        bases = {
+            uri: (written[uri], page, shared, self.pages if _quotes_others(page) else None)
             for uri, page in pages.items()
         }
-        for uri, chapter in self.chapters.items():
-            chapter.markdown = self._markdown(uri, chapter)
-        self.katex.learn(
-            source for each in self.chapters.values() for source in maths.sources_in(each.markdown)
-        )
+        kept = {
+            uri: chapter
+            for uri, chapter in earlier.items()
+            if chapter.html and not chapter.problems and chapter.basis == bases.get(uri)
+        }
+        new = {uri: page for uri, page in pages.items() if uri not in kept}
+        # The workers start on everything before anything is waited for, and on the longest first.
+        labs = {uri: Lab(uri, page, runner, addresses) for uri, page in new.items() if is_lab(page)}
+        variants = {uri: with_variants(self.withheld.get(uri, new[uri]), runner) for uri in new}
+        self.chapters = kept | {
+            uri: Chapter(page, bases[uri], PageFigures(page, runner), variants[uri], labs.get(uri))
+            for uri, page in new.items()
+        }
+        for uri in new:
+            self.chapters[uri].markdown = self._markdown(uri, self.chapters[uri])
+        self.katex.learn(s for uri in new for s in maths.sources_in(self.chapters[uri].markdown))
 
-    def finish(self, uri: str, html: str, glossary_url: str) -> str:
-        """A page's HTML with its placeholders filled, and its terms linked to the glossary."""
+    def finish(self, uri: str, html: str, glossary_url: str) -> None:
+        """Fills the placeholders in a page's HTML, and links its terms to the glossary."""
         chapter = self.chapters[uri]
         page = chapter.page
         chapter.sections = _sections(_OPENING.sub("", html), self.katex)
@@ -134,7 +151,7 @@ class Book:
             *chapter.figures.problems,
             *(entry_mistakes(page, self.chapters) if uri == GLOSSARY else ()),
         ]
-        return html
+        chapter.html = html
 
     def plain(self, html: str) -> str:
         return maths.as_plain_text(html, self.katex)
@@ -189,6 +206,10 @@ class Book:
             guess = suggestion(directive.text, generators)
             raise AuthorError(f"nothing generates `{directive.text}`.{guess}")
         return generators[directive.text]()
+
+
+def _quotes_others(page: Page) -> bool:
+    return any(each.text not in ("notebook", "letters") for each in page.directives("generated"))
 
 
 def _installing(repository: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from textbook.numerals import FRACTION_IN_TEX, IN_PROSE, IN_TEX, IN_WORDS
+from textbook.numerals import FRACTION_IN_TEX, IN_PROSE, IN_TEX, IN_WORDS, WORDS_START
 from textbook.problems import suggestion
 from textbook.scanner.items import (
     Comment,
@@ -39,7 +39,8 @@ _ANY = rf"(?:[^\n\0]|{_WRAP})"
 _INLINE_TEX = rf"(?:\\.|[^\\$`\n\0]|{_WRAP})+?"
 _ENVIRONMENT = r"(?:align|alignat|aligned|equation|gather|gathered|split|cases)\*?"
 _TOKEN = re.compile(
-    r"(?![ \n\0]|(?<=[a-z])[a-z])(?:"  # Nothing starts there, and saying so saves most of the time.
+    # Nothing starts at a space or at most letters, and saying so saves most of the time.
+    rf"(?=[^ \n\0A-Za-z]|(?<![a-z])(?:{WORDS_START}|http))(?:"
     + "|".join(
         [
             r"(?P<fence>`{3,}|~{3,})[ {.]*math\b.*(?P<fenced>\n[^\0]*?\n)[ \t>]*(?P=fence)",
