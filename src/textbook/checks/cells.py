@@ -18,7 +18,7 @@ from textbook.scanner import Page
 from textbook.workers import announce
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-_SET_UP = "import textbook.checks.kernel as _; _.prepare(get_ipython())"
+_SET_UP = "import textbook.checks.kernel as _; _.prepare(get_ipython()); del _"
 _SETTINGS = """
 from textbook.workers import announce
 c.NotebookClient.on_cell_execute = lambda cell, **_: announce(cell.metadata["line"])

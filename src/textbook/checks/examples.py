@@ -24,13 +24,25 @@ from textbook.scanner import Code, Edit, Item, Page
 from textbook.workers import announce
 
 _NUMPY_NUMBER = re.compile(r"np\.(?:float|int)\d+\([^()]*\)\n")
+_names_found: dict[object, Symbols] = {}
+
+
+def examples_in_scope(page: Page, item: Item) -> list[Code]:
+    """The code above an item, without that of the questions that it is not in."""
+    others = [block for block in page.blocks("question", "problem") if not block.holds(item)]
+    above = (code for code in runnable(page) if code.end < item.start)
+    return [code for code in above if not any(other.holds(code) for other in others)]
 
 
 def names_at(project: Project, page: Page, item: Item) -> Symbols:
-    """The prelude, and all that the page's examples above `item` define."""
-    with running(project, page) as examples:
-        examples.run_until(item.start)
-        return examples.names()
+    """The prelude, and all that the examples in scope define. Most questions share these."""
+    codes = examples_in_scope(page, item)
+    if (key := (project, *(code.source for code in codes))) not in _names_found:
+        with running(project, page) as examples:
+            examples.steps = deque((code.start, code) for code in codes)
+            examples.run_until(item.start)
+            _names_found[key] = examples.names()
+    return dict(_names_found[key])
 
 
 @contextmanager

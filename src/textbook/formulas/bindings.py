@@ -80,7 +80,7 @@ class Bindings:
         rule = self.symbols.get(f"{name}_rule")
         if rule and (name not in self.symbols or self._is_varied(name)):
             return self.call(rule)
-        if not self.can_give(name):
+        if name not in self.symbols and not self.can_give(name):
             raise self.lacking(name)
         return self.symbols[name] if name in self.symbols else self._free_value(name)
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from string import ascii_lowercase
 
-from textbook.scanner import Block, Code, Directive, Given, Item, Numeral, Page, Tag
+from textbook.checks.examples import examples_in_scope
+from textbook.scanner import Block, Directive, Given, Item, Numeral, Page, Tag
 
 CHOICES = ("right", "wrong")
 HELP = (*CHOICES, "hint", "solution")
@@ -108,4 +109,4 @@ def questions_in(page: Page) -> list[Question]:
 
 def examples_above(page: Page, item: Item) -> tuple[str, ...]:
     """The code on which the names at an item may depend."""
-    return tuple(code.source for code in page.all(Code) if code.end < item.start)
+    return tuple(code.source for code in examples_in_scope(page, item))

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from textwrap import indent
 
+from textbook.checks.examples import examples_in_scope
 from textbook.problems import AuthorError
 from textbook.render.copying import runnable
 from textbook.render.equations import Equations
 from textbook.render.placeholders import hide
-from textbook.scanner import Code, Comment, Dollar, Edit, Formula, Image, Item, Page, scan
+from textbook.scanner import Comment, Dollar, Edit, Formula, Image, Item, Page, scan
 
 _TRAILING_SPACE = re.compile(r"[ \t]+$", re.M)
 _EXAMPLE_FENCE = re.compile(r"pycon[ \t]*(?=\n)")
@@ -67,12 +68,8 @@ def _without(page: Page, comment: Comment) -> Edit:
 
 
 def _examples(page: Page, prelude: tuple[str, ...]) -> Iterator[Edit]:
-    earlier: list[Code] = []
-    questions = page.blocks("question", "problem")
     for example in page.code("pycon"):
         if fence := _EXAMPLE_FENCE.search(page.text, example.start, example.end):
-            others = [question for question in questions if not question.holds(example)]
-            sources = [e.source for e in earlier if not any(other.holds(e) for other in others)]
-            code = hide("code", runnable(example.source, sources, prelude))
+            earlier = [e.source for e in examples_in_scope(page, example) if e.language == "pycon"]
+            code = hide("code", runnable(example.source, earlier, prelude))
             yield *fence.span(), f'{{ .pycon data-copy="{code}" }}'
-            earlier.append(example)
