@@ -1,6 +1,8 @@
 """Symbols for "Three point estimates"."""
 
 from bisect import bisect_left
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy.stats import invgamma
@@ -13,7 +15,17 @@ from textbook.givens import Draw, Symbols
 def coin_with_odds(rng: Draw) -> Symbols:
     """`any_coin`, with the odds r of its p and their posterior density g."""
     symbols = any_coin(rng)
+    posterior = symbols["posterior"]
+
+    def tails_worth() -> int:
+        """How many more tails would move the mode to the peak of the density of the odds."""
+        odds = _peak(posterior.odds_pdf, 500)
+        misses = [posterior.update(tails=t).mode - odds / (1 + odds) for t in range(5)]
+        return int(np.argmin(np.abs(misses)))
+
     return symbols | {
+        "tails_worth": tails_worth,
+        "rescaling": lambda p: posterior.odds_pdf(p / (1 - p)) / posterior.pdf(p),
         "r": rng.drawn["p"] / (1 - rng.drawn["p"]),
         "p_rule": lambda r: r / (1 + r),
         "g": lambda r, posterior: posterior.odds_pdf(r),
@@ -24,6 +36,17 @@ def weighted_coin(rng: Draw) -> Symbols:
     """`any_coin`, with the weight w that its tosses carry in the posterior mean."""
     symbols = any_coin(rng)
     return symbols | {"w": _weight(symbols["prior"], rng.drawn["n"])}
+
+
+def settling_estimates(rng: Draw) -> Symbols:
+    """`any_coin`, and how far MAP and the mean are from ML with some multiples of its tosses."""
+    symbols, h, t = any_coin(rng), rng.drawn["h"], rng.drawn["t"]
+
+    def gaps(multiples: list[int]) -> Any:
+        beliefs = [symbols["prior"].update(k * h, tails=k * t) for k in multiples]
+        return np.abs(np.array([(each.mode, each.mean) for each in beliefs]) - symbols["p_hat"])
+
+    return symbols | {"gaps": gaps}
 
 
 def friendly_belief(rng: Draw) -> Symbols:
@@ -60,6 +83,10 @@ def batch_purities(rng: Draw) -> Symbols:
     rng.real("c", 0.5, 3)
     waits = -np.log(x)  # These are exponential, with rate θ.
     posterior = prior.update(waits=waits)
+
+    def g(phi: Any) -> Any:
+        return invgamma.pdf(phi, posterior.shape, scale=posterior.rate)
+
     return {
         "n": len(x),
         "x_seq": x,
@@ -73,10 +100,18 @@ def batch_purities(rng: Draw) -> Symbols:
         "f_x_given_theta": lambda x, theta: Beta(theta, 1).pdf(x),
         "f_theta": lambda theta: prior.pdf(theta),
         "f_theta_given_D": lambda theta: posterior.pdf(theta),
+        "purer": -np.log((1 + x) / 2),
         "phi": 1 / theta,
+        "phi_hat_MAP": lambda: _peak(g, 20),
         "phi_domain": (0, np.inf),
-        "g": lambda phi: invgamma.pdf(phi, posterior.shape, scale=posterior.rate),
+        "g": g,
     }
+
+
+def _peak(density: Callable[[Any], Any], limit: float) -> float:
+    """Where a density is highest, on a fine grid up to the limit."""
+    grid = np.geomspace(0.01, limit, 4000)
+    return float(grid[np.argmax(density(grid))])
 
 
 def _weight(prior: Beta, n: int) -> float:
