@@ -1,5 +1,7 @@
 """Symbols for "Predicting the next tosses"."""
 
+from typing import Any
+
 import numpy as np
 from scipy.integrate import fixed_quad
 from scipy.optimize import brentq
@@ -22,7 +24,13 @@ def future_tosses(rng: Draw) -> Symbols:
         full=lambda posterior, s: posterior.predictive(s),
         plug_in=lambda mu, s: Binomial(s, mu),
     )
-    return coin | forecasts | _FUTURE
+
+    def excess(copies: int, s: int) -> float:
+        """The full variance over the plug-in's, less one, after copies of our tosses."""
+        belief = coin["prior"].update(copies * rng.drawn["h"], tails=copies * rng.drawn["t"])
+        return float(belief.predictive(s).variance / Binomial(s, belief.mean).variance - 1)
+
+    return coin | forecasts | _FUTURE | {"excess": excess, "bend": _bend}
 
 
 def any_forecast(rng: Draw) -> Symbols:
@@ -110,8 +118,15 @@ def numbered_taxis(rng: Draw) -> Symbols:
         "f_theta_given_D": lambda theta: posterior.pdf(theta),
         "theta_law_given_D": posterior,
         "f_x_given_D": predictive,
+        "peak": lambda: Uniform.fit(seen).high,
         "upper_limit": lambda level: brentq(lambda c: beyond(c) - (1 - level), m, 9 * m),
     }
+
+
+def _bend(one: float, other: float, s: int) -> Any:
+    """The chance of s heads for the coin midway between two, less the average of their chances."""
+    first, middle, last = (Binomial(s, p).pmf(s) for p in (one, (one + other) / 2, other))
+    return middle - (first + last) / 2
 
 
 _FUTURE: Symbols = {
