@@ -65,7 +65,14 @@ def evenly_smoothed_die(rng: Draw) -> Symbols:
     """A die with some faces perhaps unseen, and the same pseudo-count alpha for each."""
     m = rng.integer("m", 3, 6)
     rolls = rng.integers(1, m + 1, 8)
-    return _die(rng, rolls, np.full(m, rng.real("alpha", 1, 4)))
+    die = _die(rng, rolls, np.full(m, rng.real("alpha", 1, 4)))
+
+    def map_for_add_one() -> int:
+        """The pseudo-count at which the posterior's mode is the uniform prior's prediction."""
+        beliefs = {k: Dirichlet([k] * m).update(counts=[3, *[0] * (m - 1)]) for k in range(1, 5)}
+        return next(k for k, each in beliefs.items() if np.allclose(each.mode, beliefs[1].mean))
+
+    return die | {"map_for_add_one": map_for_add_one}
 
 
 def ten_rolls(rng: Draw) -> Symbols:
@@ -164,6 +171,8 @@ def _die(rng: Draw, rolls: np.ndarray, alphas: np.ndarray) -> Symbols:
         "posterior": posterior,
         "updated": np.array(posterior.alpha),
         "free_chances": np.linalg.matrix_rank(np.eye(len(faces)) - chances),
+        "merged": lambda: alphas.sum() * sum(prior.mean[:2]),
+        "bend": lambda u, v: np.diff([log_likelihood(p) for p in (u, (u + v) / 2, v)], 2),
         "L": likelihood,
         "ell": log_likelihood,
         "f_p_seq": lambda p_seq: prior.pdf(p_seq),
