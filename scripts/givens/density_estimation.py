@@ -1,6 +1,7 @@
 """Symbols for "Density estimation"."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy.integrate import quad
@@ -15,6 +16,7 @@ from estimation import (
     Gaussian,
     GaussianByLabel,
     GaussianMixture,
+    KernelDensity,
     coin_likelihood,
     count_parameters,
     penguins,
@@ -25,6 +27,22 @@ from textbook.givens import Draw, Symbols
 @cache
 def _penguin_model() -> GaussianByLabel:
     return GaussianByLabel.fit(penguins().species, penguins().body_mass / 1000)
+
+
+def _lead(one: str, other: str) -> Any:
+    """The log of the ratio of two species' joint densities, across the masses."""
+    masses = np.linspace(1, 8, 71)
+    return np.log(_penguin_model().pdf(one, masses) / _penguin_model().pdf(other, masses))
+
+
+def _male_excess() -> list[float]:
+    """The males' mean mass less the females', in each species."""
+    birds = penguins()
+
+    def mean(species: str, sex: str) -> float:
+        return float(birds.body_mass[(birds.species == species) & (birds.sex == sex)].mean())
+
+    return [mean(name, "male") - mean(name, "female") for name in np.unique(birds.species)]
 
 
 def _bell_of_height(height: float) -> Gaussian:
@@ -60,6 +78,8 @@ def penguin_masses(rng: Draw) -> Symbols:
     return symbols | {
         "x_law": model.marginal,
         "x_domain": (0, 10),
+        "lead": _lead,
+        "bandwidth": lambda n: KernelDensity.fit(model.marginal.sample(n, rng=0)).bandwidth,
         "fitted": np.column_stack([symbols[name] for name in ("w_seq", "mu_seq", "sigma_seq")]),
         "heights": [model.pdf(name, rng.drawn["x"]) for name in model.labels.categories],
     }
@@ -113,6 +133,7 @@ def two_colonies(rng: Draw) -> Symbols:
     light, heavy = (Gaussian(mean, rng.value("sigma", 0.4) ** 2) for mean in means)
     prior, seen = rng.value("prior", 0.75), rng.value("seen", 4.5)
     return {
+        "male_excess": _male_excess,
         "ratio": heavy.pdf(seen) / light.pdf(seen),
         "belief": GaussianMixture([prior, 1 - prior], [light, heavy]).responsibilities(seen),
     }
@@ -143,7 +164,11 @@ def falling_triangle(rng: Draw) -> Symbols:
     theta = rng.real("theta", 0.5, 6)
     rng.real("x", 0.05, 0.45)
     law = triang(0, scale=theta)
-    return {"f": lambda x: law.pdf(x), "c": law.pdf(0) / theta}
+    return {
+        "f": lambda x: law.pdf(x),
+        "c": law.pdf(0) / theta,
+        "peak": lambda theta: triang.pdf(0, 0, scale=theta),
+    }
 
 
 def help_desk(rng: Draw) -> Symbols:
