@@ -1,5 +1,7 @@
 """Symbols for "Fitting a Gaussian". Every estimate is computed by `estimation`."""
 
+from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,21 @@ def gentoo_colony(rng: Draw) -> Symbols:
     return _fitted_bell(birds.flipper_length[birds.species == "Gentoo"])
 
 
+def two_gentoos(rng: Draw) -> Symbols:
+    """The Gentoos' flippers and bills, their fit, and the made-up birds A and B."""
+    birds = penguins()
+    X = birds.measurements("flipper_length", "bill_length")[birds.species == "Gentoo"]
+    cloud = Gaussian.fit(X)
+    return {
+        "n": len(X),
+        "X": X,
+        "cloud": cloud,
+        "A": (226, 51),
+        "B": (226, 44),
+        "product": lambda points: np.prod(np.subtract(points, cloud.mean), axis=-1),
+    }
+
+
 def five_flippers(rng: Draw) -> Symbols:
     """The first five Gentoos."""
     return _fitted_bell(gentoo_colony(rng)["x_seq"][:5])
@@ -25,9 +42,14 @@ def any_bell(rng: Draw) -> Symbols:
     values = rng.normal(3, 2, rng.integers(5, 10))
     for name in ("mu", "sigma", "x"):
         rng.real(name, 1, 3)
+
+    def ell(mu: float, sigma: float) -> float:
+        return Gaussian(mu, sigma**2).log_likelihood(values)
+
     return _fitted_bell(values) | {
         "Normal": Gaussian,
-        "ell": lambda mu, sigma: Gaussian(mu, sigma**2).log_likelihood(values),
+        "ell": ell,
+        "sigma_slope": lambda sigma: _slope(lambda s: ell(values.mean(), s), sigma),
     }
 
 
@@ -40,6 +62,20 @@ def any_gaussian(rng: Draw) -> Symbols:
     x, v, mu = rng.normal(size=(3, d))
     fit, candidate = Gaussian.fit(X), Gaussian(mu, _any_covariance(rng, d))
     precision = np.asarray(candidate.precision)
+
+    def along_less_across() -> Any:
+        """The distance of a unit step along the longest axis, less that along the shortest."""
+        axes = np.linalg.eigh(candidate.covariance).eigenvectors.T
+        return candidate.mahalanobis(mu + axes[-1]) - candidate.mahalanobis(mu + axes[0])
+
+    def whitened_length() -> Any:
+        return np.linalg.norm(np.linalg.solve(np.linalg.cholesky(candidate.covariance), x - mu))
+
+    def trace_slope(row: int, column: int) -> Any:
+        """How far the trace of ΛS rises when one is added to an entry of Λ."""
+        step = np.outer(np.eye(d)[row - 1], np.eye(d)[column - 1])
+        return np.trace(step @ scatter_matrix(X))
+
     return {
         "x": x,
         "v": v,
@@ -61,6 +97,13 @@ def any_gaussian(rng: Draw) -> Symbols:
         "sigma_hat": np.asarray(Gaussian.fit(X, "spherical").sd)[0],
         "Normal": Gaussian,
         "ell": lambda mu, Lambda: _with_precision(mu, Lambda).log_likelihood(X),
+        "along_less_across": along_less_across,
+        "whitened_length": whitened_length,
+        "trace_slope": trace_slope,
+        "further_out": lambda x: candidate.logpdf(2 * x - mu) - candidate.logpdf(x),
+        "best_by_shape": lambda: [
+            Gaussian.fit(X, shape).log_likelihood(X) for shape in ("spherical", "diagonal", "full")
+        ],
     }
 
 
@@ -79,7 +122,14 @@ def four_entries(rng: Draw) -> Symbols:
 def any_population(rng: Draw) -> Symbols:
     """Draws from three equally likely points, so that expectations are exact, finite sums."""
     points = rng.normal(size=(3, 2))
+
+    def trace_bias() -> Any:
+        """The bias of the fitted total variance, over every sample of two points."""
+        fits = [covariance_matrix(np.array(pair)) for pair in product(points, repeat=2)]
+        return np.trace(np.mean(fits, axis=0) - covariance_matrix(points))
+
     return {
+        "trace_bias": trace_bias,
         "mu": points.mean(axis=0),
         "Sigma": covariance_matrix(points),
         "x_seq": points[: rng.integer("n", 2, 3)],
@@ -134,6 +184,10 @@ def left_and_right(rng: Draw) -> Symbols:
         "B": X[:, 0] @ X[:, 1],
         "ell": lambda v, rho: _equal_variances(v, rho).log_likelihood(X),
         "g": lambda rho: _equal_variances(best_variance(rho), rho).log_likelihood(X),
+        "v_slope": lambda v: _slope(lambda u: _equal_variances(u, rho).log_likelihood(X), v),
+        "agreeing_less_opposed": lambda: np.diff(
+            _equal_variances(v, abs(rho)).mahalanobis([[1, -1], [1, 1]])
+        ),
         "rho_domain": (-1, 1),
         "v_star": best_variance(rho),
         "v_hat": fit[0, 0],
@@ -156,6 +210,11 @@ def pooled_flippers(rng: Draw) -> Symbols:
         "mu_hat_rule": lambda x_seq: np.mean(x_seq),
         "v_hat_rule": lambda x_seq: np.var(x_seq),
     }
+
+
+def _slope(function: Callable[[float], Any], at: float) -> Any:
+    """The slope of a function at a positive argument, by a central difference."""
+    return (function(1.001 * at) - function(0.999 * at)) / (0.002 * at)
 
 
 def _equal_variances(v: float, rho: float) -> Gaussian:
