@@ -1,6 +1,7 @@
 """Symbols for "PCA and K-means"."""
 
 from collections import deque
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,8 @@ def cloud_and_direction(rng: Draw) -> Symbols:
         "u": u,
         "y_seq": (X - fit.mean) @ u,
         "v": lambda u: projected_variance(X, u),
+        "from_centre": lambda i: np.sum((X[i - 1] - fit.mean) ** 2),
+        "from_line": lambda i: np.linalg.lstsq(u[:, None], X[i - 1] - fit.mean)[1].item(),
         "u_seq": found.directions,
         "lam_seq": found.variances,
         "a_seq": found.directions @ u,
@@ -80,6 +83,10 @@ def cloud_and_clusters(rng: Draw) -> Symbols:
         "x_seq": X,
         "mu_seq": centres,
         "z_seq": labels + 1,
+        "relabelling": lambda: (
+            within_cluster_sum_of_squares(X, centres) - np.sum((X - centres[labels - 1]) ** 2)
+        ),
+        "cut_less_separated": _cut_less_separated,
         "J": within_cluster_sum_of_squares(X, centres),
         "ell": mixture.log_likelihood(X),
         "ell_hard": mixture.log_likelihood(X) + np.log(shares).sum(),
@@ -153,6 +160,9 @@ def four_corners(rng: Draw) -> Symbols:
         "J_prime": within_cluster_sum_of_squares(X, stuck.centers),
         "v_hat": variance(best),
         "ell": lambda v: log_likelihood(best, v),
+        "v_slope": lambda v: (log_likelihood(best, v + 1e-6) - log_likelihood(best, v)) / 1e-6,
+        "partner": X[1:][stuck.labels[1:] == stuck.labels[0]][0],
+        "memorised": lambda v: Gaussian([0, 0], v).log_likelihood(np.zeros_like(X)),
         "ell_stuck": log_likelihood(stuck, variance(stuck)),
     }
 
@@ -160,6 +170,19 @@ def four_corners(rng: Draw) -> Symbols:
 def _cloud(rng: Draw) -> Any:
     n, d = rng.integer("n", 6, 8), rng.integer("d", 2, 3)
     return rng.normal(1, 1.5, size=(n, d))
+
+
+@cache
+def _cut_less_separated() -> float:
+    """For the figure's two long clusters, J when cut left from right, less J when kept whole."""
+    X = GaussianMixture([0.5, 0.5], [Gaussian([0, y], [4, 0.06]) for y in (-1, 1)]).sample(
+        300, rng=3
+    )
+    cut, separated = (
+        within_cluster_sum_of_squares(X, [X[side].mean(axis=0), X[~side].mean(axis=0)])
+        for side in (X > 0).T
+    )
+    return cut - separated
 
 
 def _with_own_species(labels: Any) -> int:
