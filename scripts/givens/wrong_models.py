@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from estimation import (
     Bernoulli,
@@ -16,6 +16,7 @@ from estimation import (
     GaussianMixture,
     Laplace,
     StudentT,
+    Uniform,
     aic,
     bic,
     critical_value,
@@ -33,12 +34,21 @@ LEVEL = 0.95
 def newcomb(rng: Draw) -> Symbols:
     """Newcomb's readings, and each model's fit to them."""
     x, fits = newcomb_light(), _newcomb_fits()
+    tame, shares = np.sort(x)[2:], (np.arange(len(x)) + 0.5) / len(x)
+    gaussian, far = fits["gaussian"], np.arange(2.0, 13)
+    centres = gaussian.mean, tame.mean(), fits["laplace"].location, fits["student"].location
     return fits | {
         "n": len(x),
+        "n_wild": np.sum(abs(x - np.median(x)) > 3 * tame.std()),
+        "share_of_wild": 1 - tame.var() / x.var(),
+        "centres": np.array(centres),
+        "off_diagonal": np.sort(x) - gaussian.quantile(shares),
+        "pulls": lambda model: (model.logpdf(far - 1e-3) - model.logpdf(far + 1e-3)) / 2e-3,
+        "aic_charge": (aic(gaussian, x) + 2 * gaussian.log_likelihood(x)) / gaussian.n_parameters,
         "level": LEVEL,
         "readings": x,
         "wild": np.sort(x)[:2],
-        "tame": np.sort(x)[2:],
+        "tame": tame,
         "scores": lambda fit: (fit.n_parameters, fit.log_likelihood(x), aic(fit, x), bic(fit, x)),
         "reaches": lambda fit: 1 - fit.sf(x.min()) ** len(x),
     }
@@ -49,11 +59,12 @@ def two_counts(rng: Draw) -> Symbols:
     m = rng.integer("m", 2, 5)
     g = BetaBinomial(m, *rng.uniform(1, 5, size=2) * rng.choice([1, 50]))
     f = Binomial(m, g.mean / m + rng.uniform(-0.1, 0.1) * rng.choice([0.1, 1]))
-    outcomes = np.arange(m + 1)
+    outcomes, ratios = np.arange(m + 1), np.array([0.1, 0.9, 1.1, 10])
     return {
         "g": g,
         "f": f,
         "x": 1,
+        "log_less_tangent": np.log(ratios) - (ratios - 1),
         "x_domain": range(m + 1),
         "H_g": stats.entropy(g.pmf(outcomes)),
         "H_g_f": stats.entropy(g.pmf(outcomes)) + kl_divergence(g.pmf(outcomes), f.pmf(outcomes)),
@@ -66,6 +77,7 @@ def two_coins(rng: Draw) -> Symbols:
     return {
         "g": Bernoulli(p),
         "f": Bernoulli(q),
+        "terms": special.rel_entr([p, 1 - p], [q, 1 - q]),
         "forward": kl_divergence([p, 1 - p], [q, 1 - q]),
         "reverse": kl_divergence([q, 1 - q], [p, 1 - p]),
     }
@@ -83,7 +95,10 @@ def bell_for_a_skewed_truth(rng: Draw) -> Symbols:
     g = Gamma(rng.real("shape", 2, 6), rng.real("rate", 0.5, 2))
     rng.real("mu", 1, 4)
     rng.real("sigma", 0.7, 3)
-    return {"g": g, "x": g.mean, "m": g.mean, "v": g.variance, "Normal": Gaussian}
+    # The Gaussian fitted to ever more data, for which a quadrature rule stands in.
+    points, chances = np.transpose(laws.gauss_rule(g, 3))
+    best = Gaussian.fit(points, weights=chances)
+    return {"g": g, "x": g.mean, "m": g.mean, "v": g.variance, "Normal": Gaussian, "best": best}
 
 
 def any_student(rng: Draw) -> Symbols:
@@ -92,8 +107,12 @@ def any_student(rng: Draw) -> Symbols:
     rng.real("mu", -1, 2)
     rng.real("sigma", 0.5, 2)
     rng.real("x", -3, 3)
-    fit = StudentT.fit(x, nu)
+    fit, standard, far = StudentT.fit(x, nu), StudentT(nu), np.arange(1.0, 9)
     return {
+        "tail": lambda nu: StudentT(nu).sf(5),
+        "tail_over_laplace": standard.logpdf(50) - Laplace(0, 1).logpdf(50),
+        "sd_over_scale": standard.sd,
+        "weight_by_distance": (standard.logpdf(far - 1e-3) - standard.logpdf(far + 1e-3)) / far,
         "x_seq": x,
         "f": lambda x, mu, sigma: StudentT(nu, mu, sigma).pdf(x),
         "ell": lambda mu, sigma: StudentT(nu, mu, sigma).log_likelihood(x),
@@ -106,7 +125,9 @@ def any_scored_model(rng: Draw) -> Symbols:
     """A Gaussian fitted to n points, with its AIC and BIC."""
     X = rng.normal(size=(rng.integer("n", 10, 40), rng.integer("d", 2, 4)))
     fit = Gaussian.fit(X)
-    scores = {"AIC": aic(fit, X), "BIC": bic(fit, X)}
+    scores: Symbols = {"AIC": aic(fit, X), "BIC": bic(fit, X)}
+    off_centre = Gaussian(fit.mean + 1, fit.covariance)
+    scores["gain_of_fitting"] = [score(fit, X) - score(off_centre, X) for score in (aic, bic)]
     return scores | {"k": fit.n_parameters, "ell_hat": fit.log_likelihood(X)}
 
 
@@ -141,6 +162,7 @@ def any_shares(rng: Draw) -> Symbols:
         "x_seq": x,
         "theta": mixture,
         "q": q,
+        "joint": mixture.weights * np.transpose([part.pdf(x) for part in parts]),
         "r": e_step(x, mixture),
         "f": lambda x: mixture.pdf(x),
         "ell": lambda theta: theta.log_likelihood(x),
@@ -158,6 +180,18 @@ def five_readings(rng: Draw) -> Symbols:
         "fifth": (30, 60),
     }
     return {"fit": Laplace.fit([rng.integer(name, *ends) for name, ends in ranges.items()])}
+
+
+def quantile_gaps(rng: Draw) -> Symbols:
+    """A Q–Q plot's heights above the diagonal, left to right, against a standard Gaussian."""
+    shares = np.array([0.005, 0.5, 0.995])
+    truths = {
+        "heavy_tails": Laplace(0, 0.5**0.5).quantile(shares),
+        "light_tails": Uniform(-(3**0.5), 3**0.5).quantile(shares),
+        "shifted": Gaussian(1, 1).quantile(shares),
+        "skewed": Exponential(1).quantile(shares) - 1,
+    }
+    return {name: each - Gaussian(0, 1).quantile(shares) for name, each in truths.items()}
 
 
 def gamma_waits(rng: Draw) -> Symbols:
@@ -179,6 +213,7 @@ def gamma_waits(rng: Draw) -> Symbols:
         "lam_domain": (0, np.inf),
         "lam_star": best.rate,
         "best": best,
+        "ratio_at": lambda shape: Gamma(shape, 1).variance / Exponential(1 / shape).variance,
         "R": g.variance / best.variance,
         "covered": _within(critical_value(LEVEL) * best.sd / g.sd),
     }
