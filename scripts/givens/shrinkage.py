@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import special
 from scipy.optimize import brentq
 
 from estimation import Gamma, Gaussian, Poisson, batting_records, james_stein
@@ -19,6 +20,7 @@ def the_batters(rng: Draw) -> Symbols:
         "turns": turns,
         "hits": batters.hits,
         "later": batters.later_average,
+        "best_share": np.polyfit(x, batters.later_average, 1)[0],
         "error": lambda forecasts: np.sum((forecasts - batters.later_average) ** 2),
     }
 
@@ -36,6 +38,8 @@ def belief_about_a_mean(rng: Draw) -> Symbols:
         "m": posterior.mean,
         "v": posterior.variance,
         "c": prior.update(np.full(n, mu + 1), noise_variance=sigma**2).mean - mu,
+        "weight_of_mu": Gaussian(1, tau**2).update(np.zeros(n), noise_variance=sigma**2).mean,
+        "variance_of_mean": Gaussian(0, 1e12).update(np.zeros(n), noise_variance=sigma**2).variance,
         "x_star": rng.normal(),
         "Normal": Gaussian,
         "f_theta_given_x": lambda theta: posterior.pdf(theta),
@@ -63,10 +67,20 @@ def any_league(rng: Draw) -> Symbols:
     rng.integer("i", 1, k)
     x = rng.normal(size=k)
     x *= sigma * rng.uniform(1.2, 3) / x.std()
+    S_law = Gamma((k - 1) / 2, 1 / (2 * (tau**2 + sigma**2)))
+    mean_inverse = _mean_inverse(S_law)
+    # Bayes' rule gives the marginal density at its centre, and that height fixes the variance.
+    prior = Gaussian(0, tau**2)
+    posterior = prior.update(0, noise_variance=sigma**2)
+    height = prior.pdf(0) * Gaussian(0, sigma**2).pdf(0) / posterior.pdf(0)
+    variance_of_x = 1 / (2 * np.pi * height**2)
     return _shrunk(x, sigma**2) | {
+        "variance_of_x": variance_of_x,
+        "mean_ratio": k * sigma**2 * mean_inverse,
+        "fair_k": 1 / (mean_inverse * variance_of_x),  # the k that makes that ratio unbiased
         "c": Gaussian(0, tau**2).update(1, noise_variance=sigma**2).mean,
         "tau_hat": np.sqrt(Gaussian.fit(x).variance - sigma**2),
-        "S_law": Gamma((k - 1) / 2, 1 / (2 * (tau**2 + sigma**2))),
+        "S_law": S_law,
     }
 
 
@@ -86,14 +100,14 @@ def fixed_shrinker(rng: Draw) -> Symbols:
     rng.real("c", 0.05, 0.9)
     theta = rng.real("theta", -4, 4)
 
-    def risk(c: float) -> float:
+    def risk(c: float, sigma: float) -> float:
         """Two equally likely readings have all the moments that a square needs."""
         return float(np.mean((mu + c * (theta + np.array([-sigma, sigma]) - mu) - theta) ** 2))
 
-    return {
-        "MSE": risk,
-        "c_star": brentq(lambda c: risk(c + 0.5) - risk(c - 0.5), -1, 2, xtol=1e-14),
-    }
+    def best(sigma: float) -> Any:
+        return brentq(lambda c: risk(c + 0.5, sigma) - risk(c - 0.5, sigma), -1, 2, xtol=1e-14)
+
+    return {"MSE": lambda c: risk(c, sigma), "c_star": best(sigma), "c_star_at": best}
 
 
 def fixed_abilities(rng: Draw) -> Symbols:
@@ -106,13 +120,21 @@ def fixed_abilities(rng: Draw) -> Symbols:
     J = np.arange(80)
     chances = Poisson(k * theta.var() / sigma**2 / 2).pmf(J)
     inverse, overlap = chances @ (1 / (k - 3 + 2 * J)), chances @ (2 * J / (k - 3 + 2 * J))
+
+    def risk(a: float) -> float:
+        return float(k * sigma**2 - 2 * a * (1 - overlap) + a**2 * inverse / sigma**2)
+
     return {
+        "raw_risk": Gamma(k / 2, 1 / (2 * sigma**2)).mean,
+        "fair_count": lambda freedom: 1 / _mean_inverse(Gamma(freedom / 2, 1 / 2)),
+        "best_a": brentq(lambda a: risk(a + 1) - risk(a - 1), 0, 1000, xtol=1e-13),
+        "risk_change": risk((k - 3) * sigma**2) - risk(0),  # on taking up James–Stein
         "theta_seq": theta,
         "x_seq": rng.normal(theta, sigma),
         "x_bar_rule": lambda x_seq: np.mean(x_seq),
         "S_rule": lambda x_seq: len(x_seq) * np.var(x_seq),
         "g_seq_rule": lambda x_seq: a * (x_seq - np.mean(x_seq)) / (k * np.var(x_seq)),
-        "R": k * sigma**2 - 2 * a * (1 - overlap) + a**2 * inverse / sigma**2,
+        "R": risk(a),
         "Q": inverse / sigma**2,
     }
 
@@ -120,14 +142,19 @@ def fixed_abilities(rng: Draw) -> Symbols:
 def gaussian_and_function(rng: Draw) -> Symbols:
     """One reading of theta, and a smooth function of it."""
     theta, sigma = rng.real("theta", -1, 2), rng.real("sigma", 0.5, 1.5)
-    return {"x": 0.3, "x_law": Gaussian(theta, sigma**2), "g": lambda x: x**3 / 5 + x**2}
+    return {
+        "x": 0.3,
+        "x_law": Gaussian(theta, sigma**2),
+        "g": lambda x: x**3 / 5 + x**2,
+        "Normal": Gaussian,
+    }
 
 
 def accidents_at_junctions(rng: Draw) -> Symbols:
     """Poisson counts at k junctions, whose rates are exponential with mean mu."""
     drawn = rng.integers(1, 9, rng.integers(3, 20))
     counts = np.asarray(rng.value("counts", drawn))
-    rng.real("mu", 0.5, 5)
+    rates = Gamma(1, 1 / rng.real("mu", 0.5, 5))
     rng.integer("x", 0, 12)
 
     def ell(mu: float) -> Any:
@@ -135,6 +162,8 @@ def accidents_at_junctions(rng: Draw) -> Symbols:
 
     return {
         "k": len(counts),
+        "rates": rates,
+        "worst_rate": Gamma(1, 1 / counts.mean()).update(counts=[counts.max()]).mean,
         "T": counts.sum(),
         "x_seq": counts,
         "ell": ell,
@@ -144,6 +173,10 @@ def accidents_at_junctions(rng: Draw) -> Symbols:
         "f_lam_given_x": lambda lam, x, mu: Gamma(1, 1 / mu).update(counts=[x]).pdf(lam),
         "lam": rng.uniform(0.5, 5),
     } | derive(rng.drawn, E_lam_given_x=lambda x, mu: Gamma(1, 1 / mu).update(counts=[x]).mean)
+
+
+def _mean_inverse(law: Gamma) -> float:
+    return float(law.rate * special.gamma(law.shape - 1) / special.gamma(law.shape))
 
 
 def _shrunk(x: Any, variance: float, *only: str) -> Symbols:
