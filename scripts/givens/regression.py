@@ -14,7 +14,19 @@ def engel_line(rng: Draw) -> Symbols:
     income, food = engel_households()
     line, others = LinearRegression.fit(income, food), income < income.max()
     fifths = np.array_split(line.residuals(income, food)[income.argsort()], 5)
+    without_richest = LinearRegression.fit(income[others], food[others])
+    misses = line.residuals(income, food)
+    low, high = line.confidence_band(income)
+    leverages = _leverages(income[:, None])
     return {
+        "line_sd": np.sqrt(line.noise_variance),
+        "within_two_sd": 1 - 2 * Gaussian(0, 1).sf(2),
+        "held": np.mean(abs(misses) < (high - low) / 2),
+        "held_with_more": np.mean(abs(misses) < (high - low) / 4),  # from four times the data
+        "noise_with_leverage": np.corrcoef(misses**2, leverages)[0, 1],
+        "richest_miss": abs(misses[income.argmax()]),
+        "richest_miss_left_out": abs(without_richest.residuals(income, food)[income.argmax()]),
+        "share_trend": np.corrcoef(income, food / income)[0, 1],
         "n": len(income),
         "income": income,
         "food": food,
@@ -24,8 +36,8 @@ def engel_line(rng: Draw) -> Symbols:
         "robust_se": line.robust_standard_errors(income, food)[0],
         "spread_by_fifth": [fifth.std() for fifth in fifths],
         "below_by_fifth": [np.mean(fifth < 0) for fifth in fifths],
-        "leverages": _leverages(income[:, None]),
-        "without_richest": LinearRegression.fit(income[others], food[others]),
+        "leverages": leverages,
+        "without_richest": without_richest,
         "in_logs": LinearRegression.fit(np.log(income), np.log(food)),
         "held_by": lambda band: (band(income)[0] < food) & (food < band(income)[1]),
     }
@@ -35,20 +47,25 @@ def any_linear_model(rng: Draw) -> Symbols:
     """A few rows with k weights, their fit, and candidates w and sigma that serve as the truth."""
     n, k = rng.integer("n", 6, 8), rng.integer("k", 2, 3)
     rng.integer("i", 1, n)
-    rng.real("sigma", 0.5, 2)
+    sigma = rng.real("sigma", 0.5, 2)
     inputs, y = rng.normal(1, 1, size=(n, k - 1)), rng.normal(size=n)
     X, fit = np.c_[np.ones(n), inputs], LinearRegression.fit(inputs, y)
     others = [np.arange(n) != row for row in range(n)]
     without = [LinearRegression.fit(inputs[kept], y[kept]) for kept in others]
+    H = np.array([X @ _weights(inputs, unit) for unit in np.eye(n)]).T
+    r = fit.residuals(inputs, y)
+    e = np.array([each.residuals(inputs, y)[row] for row, each in enumerate(without)])
     return {
+        "followed": e - r,  # how far the fit rises at each point, when that point is put back
+        "mean_mle_variance": sigma**2 * np.sum((np.eye(n) - H) ** 2) / n,
         "X": X,
         "x_seq": X,
         "y": y,
         "w": rng.normal(size=k),
         "I": np.eye(n),
-        "H": np.array([X @ _weights(inputs, unit) for unit in np.eye(n)]).T,
-        "r": fit.residuals(inputs, y),
-        "e_seq": np.array([each.residuals(inputs, y)[row] for row, each in enumerate(without)]),
+        "H": H,
+        "r": r,
+        "e_seq": e,
         "Normal": Gaussian,
         "RSS": lambda w, y: np.sum((y - X @ w) ** 2),
         "ell": lambda w, sigma: Gaussian(0, sigma**2).log_likelihood(y - X @ w),
@@ -97,6 +114,7 @@ def weights_with_prior(rng: Draw) -> Symbols:
         "y_star": 0.0,
         "I": np.eye(k),
         "V": V,
+        "variance_change": sigma**2 * np.sum(gain**2 - np.linalg.pinv(X) ** 2, axis=1),
         "lam": (sigma / tau) ** 2,
         "w_hat_MAP": mean,
         "Normal": Gaussian,
@@ -140,7 +158,19 @@ def centred_ridge(rng: Draw) -> Symbols:
     u, y = rng.normal(size=(2, rng.integers(4, 9)))
     u -= u.mean()
     fit = LinearRegression.fit(u, y, penalty=rng.real("lam", 0.5, 4))
-    return {"u_seq": u, "y_seq": y, "A": u @ u, "B": u @ y, "w_hat": fit.coefficients[0]}
+
+    def slope(penalty: float) -> Any:
+        return LinearRegression.fit(u, y, penalty).coefficients[0]
+
+    return {
+        "u_seq": u,
+        "y_seq": y,
+        "A": u @ u,
+        "B": u @ y,
+        "w_hat": fit.coefficients[0],
+        "plain": slope(0),
+        "pulled_by": lambda penalty: abs(slope(penalty) - slope(0)),
+    }
 
 
 def fuel_for_trips(rng: Draw) -> Symbols:
@@ -159,7 +189,11 @@ def fuel_for_trips(rng: Draw) -> Symbols:
     def variance_of(estimator: Any) -> Any:
         return sigma**2 * x @ np.square([estimator(unit) for unit in np.eye(len(x))])
 
-    outputs = Gaussian(np.zeros(len(x)), tau**2 * np.outer(x, x) + sigma**2 * np.diag(x))
+    def posterior_mean(tau: float) -> Any:
+        outputs = Gaussian(np.zeros(len(x)), tau**2 * np.outer(x, x) + sigma**2 * np.diag(x))
+        return tau**2 * x @ outputs.precision @ y
+
+    rng.integer("i", 1, len(x))
     return {
         "n": len(x),
         "x_seq": x,
@@ -169,7 +203,9 @@ def fuel_for_trips(rng: Draw) -> Symbols:
         **{f"S_{power}": np.sum(x**power) for power in (1, 2, 3)},
         "ell": lambda w: Gaussian(w * x, sigma**2 * x).log_likelihood([y]),
         "y_law": _with_moments(w * x, sigma * np.diag(np.sqrt(x))),
-        "E_w_given_D": tau**2 * x @ outputs.precision @ y,
+        "E_w_given_D": posterior_mean(tau),
+        "shrunk_by": lambda tau: abs(posterior_mean(tau) - weighted(y)),
+        "Normal": Gaussian,
         "variance_ratio": variance_of(lambda y: through_origin(x, y)) / variance_of(weighted),
     } | derive({"y": y}, w_hat=weighted, w_tilde=lambda y: through_origin(x, y))
 
