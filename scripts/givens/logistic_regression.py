@@ -5,7 +5,15 @@ from typing import Any
 import numpy as np
 from scipy import special, stats
 
-from estimation import Bernoulli, Beta, LogisticRegression, Poisson, shuttle_flights, sigmoid
+from estimation import (
+    Bernoulli,
+    Beta,
+    Gaussian,
+    LogisticRegression,
+    Poisson,
+    shuttle_flights,
+    sigmoid,
+)
 from estimation.regression.logistic import newton_step
 from textbook.givens import Draw, Symbols
 
@@ -15,8 +23,10 @@ def shuttle_fit(rng: Draw) -> Symbols:
     degrees, damaged = shuttle_flights()
     tens = (degrees - 70) / 10
     fit = LogisticRegression.fit(tens, damaged)
+    steep, warm = _model([fit.intercept, -10]), (damaged == 1) & (degrees > 65)
     return {
         "launch": 31,
+        "freezing": 32,
         "cool": 65,
         "usual": 70,
         "n": len(degrees),
@@ -24,14 +34,30 @@ def shuttle_fit(rng: Draw) -> Symbols:
         "y": damaged,
         "w_hat": np.r_[fit.intercept, fit.coefficients],
         "p_hat": fit.predict(tens),
+        # What the damage on warm days adds to the gradient of a steep curve's slope, turned round.
+        "pull_on_steepness": -tens[warm] @ (1 - steep.predict(tens[warm])),
     }
+
+
+def on_a_cold_day(rng: Draw) -> Symbols:
+    """The fitted log-odds z at a temperature T, where they are well clear of zero."""
+    chance = LogisticRegression.fit(*shuttle_flights()).predict(rng.value("T", 50))
+    return {"z": special.logit(chance), "tolerance": 0.005}
 
 
 def any_logistic(rng: Draw) -> Symbols:
     """A few examples and any weights. A bare z is any log-odds, and p its chance."""
     symbols = _examples(rng)
-    X = symbols["X"]
+    X, w = symbols["X"], symbols["w"]
+
+    def chances(scale: float) -> Any:
+        """Of the outcomes that w separates, under a multiple of w."""
+        p = _model(scale * w).predict(X[:, 1:])
+        return np.where(X @ w > 0, p, 1 - p)
+
     return symbols | {
+        "chances": chances,
+        "flight": Bernoulli(_model(w).predict(X[:, 1:])[rng.drawn["i"] - 1]),
         "p": sigmoid(rng.real("z", -3, 3)),
         "sigma": lambda z: sigmoid(z),
         "p_seq_rule": lambda w: _model(w).predict(X[:, 1:]),
@@ -53,6 +79,12 @@ def logistic_in_matrices(rng: Draw) -> Symbols:
         "G": lambda v: v @ X.T @ (y - p) - v @ J @ v / 2,
         "w_Newton": w + newton_step(X, y, w, np.zeros_like(J)),
     }
+
+
+def slope_prior(rng: Draw) -> Symbols:
+    """A Gaussian prior on a slope, and its precision."""
+    prior = Gaussian(0, rng.real("variance", 0.3, 4))
+    return {"prior": prior, "lam": prior.precision}
 
 
 def spam_filter(rng: Draw) -> Symbols:
@@ -101,7 +133,7 @@ def raised_odds(rng: Draw) -> Symbols:
 def any_threshold(rng: Draw) -> Symbols:
     """Any curve, an input x, and the chance p there."""
     curve = _model([rng.real("w_0", -2, 1), rng.real("w_1", 0.3, 1.5)])
-    return {"p": curve.predict(rng.real("x", -1, 2))}
+    return {"curve": curve, "p": curve.predict(rng.real("x", -1, 2))}
 
 
 def junction_counts(rng: Draw) -> Symbols:
@@ -110,8 +142,7 @@ def junction_counts(rng: Draw) -> Symbols:
     R, S = rng.integer("R", 5, 30), rng.integer("S", 5, 30)
     x = np.repeat([0, 1], [m, n])
     y = np.r_[rng.multinomial(R, np.ones(m) / m), rng.multinomial(S, np.ones(n) / n)]
-    rng.real("a", 0.2, 1.5)
-    rng.real("b", -1, 1)
+    a, b = rng.real("a", 0.2, 1.5), rng.real("b", -1, 1)
     rng.real("lam", 0.5, 4)
     rng.integer("y", 0, 5)
     rng.integer("i", 1, m + n)
@@ -121,6 +152,9 @@ def junction_counts(rng: Draw) -> Symbols:
     return {
         "x_seq": x,
         "y_seq": y,
+        "means": np.exp(X @ [a, b]),
+        # The roundabouts' part of the log-likelihood, had they no collisions.
+        "none_at": lambda b: Poisson(np.exp(a + b)).log_likelihood(np.zeros(n)),
         "C": special.gammaln(y + 1).sum(),
         "P_y_given_lam": lambda y, lam: Poisson(lam).pmf(y),
         "lam_seq_rule": lambda a, b: np.exp(X @ [a, b]),
