@@ -39,6 +39,7 @@ def shuttle_posterior(rng: Draw) -> Symbols:
         "laplace": _laplace(),
         "slope_mean": slope_mean,
         "slope_sd": np.sqrt(np.sum(mass * (w_1 - slope_mean) ** 2)),
+        "slope_for_cold": w_1[w_1 * (_LAUNCH - _USUAL) > 0].max(),  # where cold raises the risk
         "cold_harms": mass[w_1 < 0].sum(),
         "mean_risk": _risk_under(_PRIOR_SD),
         "usual_risk": np.sum(mass * special.expit(w_0)),
@@ -97,7 +98,12 @@ def any_proposal(rng: Draw) -> Symbols:
 def lopsided_proposal(rng: Draw) -> Symbols:
     """The same, with jumps that drift one way."""
     drift = rng.real("drift", 0.05, 0.2)
-    return _proposal(rng, lambda theta, theta_prime: Gaussian(theta + drift, 0.1).pdf(theta_prime))
+    symbols = _proposal(
+        rng, lambda theta, theta_prime: Gaussian(theta + drift, 0.1).pdf(theta_prime)
+    )
+    # A move downhill and with the drift, against the chance that plain Metropolis would give it.
+    g, peak = symbols["g"], Beta(rng.drawn["a"], rng.drawn["b"]).mode
+    return symbols | {"easy_move_change": symbols["A"](peak, peak + 0.1) - g(peak + 0.1) / g(peak)}
 
 
 def sticky_draws(rng: Draw) -> Symbols:
@@ -138,8 +144,32 @@ def chain_to_plan(rng: Draw) -> Symbols:
 
 def coin_at_its_peak(rng: Draw) -> Symbols:
     """The mode of a coin's posterior under a uniform prior, and the curvature there."""
-    posterior = Beta(1, 1).update(heads=rng.integer("h", 2, 12), tails=rng.integer("t", 2, 12))
-    return {"p_hat": posterior.mode, "J": _curvature(posterior.logpdf, posterior.mode)}
+    h, t = rng.integer("h", 2, 12), rng.integer("t", 2, 12)
+
+    def belief(copies: int) -> Beta:
+        return Beta(1, 1).update(heads=copies * h, tails=copies * t)
+
+    posterior = belief(1)
+    return {
+        "p_hat": posterior.mode,
+        "J": _curvature(posterior.logpdf, posterior.mode),
+        "belief": belief,
+        "bell_variance": lambda copies: 1 / _curvature(belief(copies).logpdf, posterior.mode),
+    }
+
+
+def walk_on_a_bell(rng: Draw) -> Symbols:
+    """A settled walk on a standard Gaussian: its share accepted and mean squared move, by step."""
+    z = Gaussian(0, 1).quantile(np.arange(0.005, 1, 0.01))
+    here, jump = np.meshgrid(z, z)
+
+    def accepted(step: float) -> Any:
+        return np.minimum(1, np.exp((here**2 - (here + step * jump) ** 2) / 2))
+
+    return {
+        "accepts": lambda step: accepted(step).mean(),
+        "travel": lambda step: np.mean(accepted(step) * (step * jump) ** 2),
+    }
 
 
 def pump_lifetimes(rng: Draw) -> Symbols:
@@ -159,6 +189,7 @@ def pump_lifetimes(rng: Draw) -> Symbols:
         "f_lam": lambda lam: Gamma(1, 1).pdf(lam),
         "f_lam_given_D": lambda lam: posterior.pdf(lam),
         "g": lambda u: np.exp(log_g(u)),
+        "slope": lambda u: (log_g(u + 1e-4) - log_g(u - 1e-4)) / 2e-4,
         "u_hat": u_hat,
         "J": _curvature(log_g, u_hat),
         "R": np.exp(log_g(u + np.log(2)) - log_g(u)),
@@ -174,8 +205,8 @@ def pump_chain(rng: Draw) -> Symbols:
 
 def _proposal(rng: Draw, q: Any) -> Symbols:
     posterior = Beta(rng.real("a", 2, 6), rng.real("b", 2, 6))
-    rng.real("theta", 0.1, 0.9)
-    rng.real("theta_prime", 0.1, 0.9)
+    points = rng.real("theta", 0.1, 0.9), rng.real("theta_prime", 0.1, 0.9)
+    low, high = sorted(points, key=lambda point: float(posterior.pdf(point)))
 
     def accepted(theta: float, theta_prime: float) -> float:
         """The share of the proposed flow that the flow proposed the other way can match."""
@@ -183,7 +214,13 @@ def _proposal(rng: Draw, q: Any) -> Symbols:
         back = posterior.pdf(theta_prime) * q(theta_prime, theta)
         return float(min(out, back) / out)
 
-    return {"g": lambda theta: 3 * posterior.pdf(theta), "q": q, "A": accepted}
+    return {
+        "g": lambda theta: 3 * posterior.pdf(theta),
+        "q": q,
+        "A": accepted,
+        "leaving_high": accepted(high, low),
+        "leaving_low": accepted(low, high),
+    }
 
 
 def _curvature(log_f: Any, at: Any, step: float = 2e-3) -> float:
