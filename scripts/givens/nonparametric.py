@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.optimize import brentq
+from scipy import stats
+from scipy.optimize import brentq, minimize_scalar
 
 from estimation import (
     Beta,
@@ -16,17 +17,26 @@ from estimation import (
     KernelDensity,
     NeighborDensity,
     ball_volume,
+    kernel_error,
     leave_one_out_bandwidth,
     leave_one_out_log_likelihood,
+    mean_kernel_estimate,
     penguins,
 )
 from textbook.formulas import derive
 from textbook.givens import Draw, Symbols
 
+_TWO_HUMPS = GaussianMixture([0.6, 0.4], [Gaussian(191, 6.5**2), Gaussian(216, 7**2)])
+
 
 @cache
 def _comb_bandwidth() -> float:
     return float(leave_one_out_bandwidth(penguins().flipper_length, keep_ties=True))
+
+
+@cache
+def _bandwidth_without_copies() -> float:
+    return float(leave_one_out_bandwidth(penguins().flipper_length))
 
 
 def flipper_facts(rng: Draw) -> Symbols:
@@ -47,6 +57,7 @@ def flipper_facts(rng: Draw) -> Symbols:
         "silverman": KernelDensity.fit(flippers, "silverman").bandwidth,
         "robust": KernelDensity.fit(flippers, "robust").bandwidth,
         "comb": _comb_bandwidth(),
+        "without_copies": _bandwidth_without_copies,
     }
 
 
@@ -127,6 +138,50 @@ def narrow_bin(rng: Draw) -> Symbols:
     return any_bin(rng) | {"f": lambda x: truth.pdf(x)}
 
 
+def two_humps(rng: Draw) -> Symbols:
+    """What smoothing does to a truth like the flippers. Errors are for a hundred birds.
+
+    An order is the product of powers of n and b that an error follows when b is small.
+    """
+    truth = _TWO_HUMPS
+
+    def order(part: int, n: int, b: float) -> float:
+        doubled = [_kernel_error(200, 0.05)[part], _kernel_error(100, 0.1)[part]]
+        powers = np.log2(np.divide(doubled, _kernel_error(100, 0.05)[part])).round()
+        return float(n ** powers[0] * b ** powers[1])
+
+    return {
+        "peak": 191,
+        "valley": 205,
+        "bin_bias": lambda x: (truth.cdf(x + 5) - truth.cdf(x - 5)) / 10 - truth.pdf(x),
+        "kernel_bias": lambda x: mean_kernel_estimate(truth, 3).pdf(x) - truth.pdf(x),
+        "squared_bias": lambda b: _kernel_error(100, b)[0],
+        "variance": lambda b: _kernel_error(100, b)[1],
+        "squared_bias_order": lambda n, b: order(0, n, b),
+        "variance_order": lambda n, b: order(1, n, b),
+        "best_width": _best_width,
+    }
+
+
+@cache
+def _kernel_error(n: int, b: float) -> tuple[float, float]:
+    return kernel_error(_TWO_HUMPS, n, b)
+
+
+@cache
+def _best_width(n: int) -> float:
+    return float(minimize_scalar(lambda b: sum(_kernel_error(n, b)), bounds=(0.5, 12)).x)
+
+
+def any_bump(rng: Draw) -> Symbols:
+    """The log height of a Gaussian kernel of bandwidth b, at its top and at a distance u."""
+    rng.real("b", 0.3, 1.5)
+    return {
+        "log_top": lambda b: KernelDensity.fit([0], b).logpdf(0),
+        "log_bump": lambda u, b: KernelDensity.fit([0], b).logpdf(u),
+    }
+
+
 def one_bar(rng: Draw) -> Symbols:
     """A bin of width b that holds q of n observations."""
     q, n = rng.pick("q", [10, 20, 30, 40, 60]), rng.pick("n", [200, 250, 400, 500])
@@ -173,6 +228,7 @@ def _cauchy_bandwidth(n: int) -> float:
 def cauchy_samples(rng: Draw) -> Symbols:
     """Two heavy-tailed samples, and their bandwidths by leaving one out and by Silverman's rule."""
     return {
+        "cauchy": stats.cauchy,
         "few": _cauchy(100),
         "many": _cauchy(400),
         "chosen": lambda sample: _cauchy_bandwidth(len(sample)),
@@ -243,7 +299,8 @@ def box_on_a_parabola(rng: Draw) -> Symbols:
 def box_at_the_edge(rng: Draw) -> Symbols:
     """`box_on_a_parabola`, with half the window beyond the density's range."""
     rng.pins |= {"x": 1}
-    return box_on_a_parabola(rng)
+    symbols = box_on_a_parabola(rng)
+    return symbols | {"narrowest": round(symbols["truth"].sf(1 - 0.5e-7) / 1e-7, 5)}
 
 
 def _least(error: Callable[[complex], Any]) -> float:
