@@ -1,5 +1,6 @@
 """Symbols for "Mixtures and EM"."""
 
+from functools import cache
 from itertools import islice, product
 from typing import Any
 
@@ -62,7 +63,25 @@ def two_equal_bells(rng: Draw) -> Symbols:
     sigma = rng.real("sigma", 0.7, 2)
     mixture = GaussianMixture([0.5, 0.5], [Gaussian(mean, sigma**2) for mean in means])
     first, second = mixture.responsibilities(x)
-    return {"x_i": x, "mu_seq": means, "r_i1": first, "r_i2": second}
+
+    def lead(sigma: float) -> float:
+        """The log of the nearer mean's responsibility over the other's."""
+        bells = [Gaussian(m, sigma**2) for m in sorted(means, key=lambda m: np.linalg.norm(x - m))]
+        nearer, other = GaussianMixture([0.5, 0.5], bells).responsibilities(x)
+        return float(np.log(nearer / other))
+
+    return {"x_i": x, "mu_seq": means, "r_i1": first, "r_i2": second, "lead": lead}
+
+
+def five_points_spiked(rng: Draw) -> Symbols:
+    """The log-likelihood of the five points, with a component of a chosen sd on the last."""
+    x = np.array([1, 2, 3, 6, 8])
+
+    def spiked(sd: float) -> float:
+        parts = [Gaussian.fit(x[:-1]), Gaussian(x[-1], sd**2)]
+        return GaussianMixture([0.8, 0.2], parts).log_likelihood(x)
+
+    return {"spiked": spiked}
 
 
 def spike_on_a_point(rng: Draw) -> Symbols:
@@ -85,6 +104,7 @@ def em_endings(rng: Draw) -> Symbols:
     """The log-likelihood where each of the figure's runs is cut off, and long afterwards."""
     X = penguins().measurements("flipper_length", "bill_length")
 
+    @cache
     def after(start: str, rounds: int) -> float:
         *_, mixture = islice(em_steps(X, EM_STARTS[start], "full"), rounds)
         return mixture.log_likelihood(X)
@@ -135,6 +155,7 @@ def two_hidden_coins(rng: Draw) -> Symbols:
         "h_seq": heads,
         "r": shares(rng.integer("h", 0, s))[0],
         "r_seq": frozen[0],
+        "r_if_alike": joint(heads[0], start[1])[0] / joint(heads[0], start[1]).sum(),
         "m": frozen[0].sum(),
         "H": frozen[0] @ heads,
         "Q": Q,
@@ -154,12 +175,21 @@ def _complete_data(X: Any, shares: Any, rng: Draw) -> Symbols:
         logs = np.array([part.logpdf(X) for part in theta.components])
         return (np.log(theta.weights[z]) + logs[z, rows]).sum(axis=-1)
 
+    def lagrangian(w_seq: Any, lam: float) -> Any:
+        return (shares @ np.log(w_seq)).sum() - lam * (sum(w_seq) - 1)
+
+    def flat_at(j: int, lam: float) -> float:
+        """The jth weight at which the Lagrangian's slope, by a complex step, is zero."""
+        step = 1e-30j * np.eye(K)[j - 1]
+        return float(brentq(lambda w: lagrangian(w + step, lam).imag, 1e-12, 99, xtol=1e-20))
+
     return {
         "z_seq": z + 1,
         "ell_c": lambda theta: complete(theta, z),
         "Q": lambda theta: chances @ complete(theta, every_z),
         "lam": rng.uniform(1, 9),
-        "L_cal": lambda w_seq, lam: (shares @ np.log(w_seq)).sum() - lam * (sum(w_seq) - 1),
+        "L_cal": lagrangian,
+        "flat_at": flat_at,
     }
 
 
