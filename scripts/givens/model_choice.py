@@ -37,6 +37,7 @@ def penguin_mixtures(rng: Draw) -> Symbols:
         "n": len(birds),
         "size": size,
         "fitted": fitted,
+        "picked": lambda: min(range(1, 6), key=lambda K: bic(_mixture(K), birds)),
         "row": lambda K: (K, size(K), fitted(K), bic(_mixture(K), birds)),
     }
 
@@ -72,6 +73,24 @@ def any_held_out(rng: Draw) -> Symbols:
     }
 
 
+def covariance_shapes(rng: Draw) -> Symbols:
+    """How far a full covariance from n correlated points out-predicts each simpler shape."""
+
+    def full_lead(n: int) -> list[float]:
+        return [_held_out(n, "full") - _held_out(n, shape) for shape in ("spherical", "diagonal")]
+
+    return {"full_lead": full_lead}
+
+
+@cache
+def _held_out(n: int, shape: str) -> float:
+    sds = np.linspace(1, 2.5, 10)
+    truth = Gaussian(np.zeros(10), np.outer(sds, sds) * (0.3 + 0.7 * np.eye(10)))
+    fresh = truth.sample(1000, rng=20)
+    fits = (Gaussian.fit(truth.sample(n, rng=seed), shape) for seed in range(20))
+    return float(np.mean([fit.logpdf(fresh) for fit in fits]))
+
+
 def any_fitted_model(rng: Draw) -> Symbols:
     """A Gaussian fitted to n points, and its BIC."""
     X = rng.normal(size=(rng.integer("n", 10, 40), rng.integer("d", 2, 4)))
@@ -81,6 +100,8 @@ def any_fitted_model(rng: Draw) -> Symbols:
         "ell_hat": fit.log_likelihood(X),
         "BIC": bic(fit, X),
         "break_even": _break_even(len(X)),
+        "table": X,
+        **_bic_prices(len(X)),
     }
 
 
@@ -106,7 +127,9 @@ def any_coin_models(rng: Draw) -> Symbols:
         "P_D": uniform.evidence(h, tails=n - h),
         "P_h_given_biased": uniform.predictive(n).pmf(h),
         "P_h_given_fair": Binomial(n, 0.5).pmf(h),
+        "BIC": bic(fit, tosses),
         "bic_gap": bic(fit, tosses) + 2 * Bernoulli(0.5).log_likelihood(tosses),
+        **_bic_prices(n),
     }
 
 
@@ -151,7 +174,16 @@ def two_runs_of_tosses(rng: Draw) -> Symbols:
         "P_D_given_one": one,
         "P_D_given_two": two,
         "factor": two / one,
+        "k": Bernoulli.fit(both).n_parameters,
+        "ell_hat": ell_one,
+        "BIC": bic(Bernoulli.fit(both), both),
+        **_bic_prices(len(both)),
     }
+
+
+def _bic_prices(n: int) -> Symbols:
+    """What one more parameter adds to BIC, and what a gain in log-likelihood does."""
+    return {"fee": _bic_gap(1, 0, n), "bic_change": lambda gain: _bic_gap(0, gain, n)}
 
 
 def _bic_gap(extra: int, gain: float, n: int) -> float:
