@@ -1,11 +1,12 @@
 """Symbols for counts, waits and uniform draws, and for the models of the lesson's questions."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 from scipy import stats
 
-from estimation import Bernoulli, Exponential, Gamma, Poisson, Uniform
+from estimation import Bernoulli, Beta, Exponential, Gamma, Poisson, Uniform
 from scripts.givens.families import any_exponential, any_poisson, any_uniform, family
 from textbook.formulas import derive
 from textbook.givens import Draw, Symbols
@@ -36,6 +37,24 @@ def uniform_waits(rng: Draw) -> Symbols:
     return symbols | derive(
         rng.drawn, theta_tilde=lambda x_seq: np.mean(x_seq) / Uniform(0, 1).mean
     )
+
+
+def uniform_errors(rng: Draw) -> Symbols:
+    """The typical misses of the two estimates of a uniform's end, as shares of it.
+
+    `mle_order` is the power of n that the MLE's miss follows in large samples.
+    """
+
+    def mle_miss(n: int) -> float:
+        return float(np.hypot(Beta(n, 1).sd, 1 - Beta(n, 1).mean))
+
+    rng.integer("n", 2, 40)
+    return {
+        "moments_miss": lambda n: Uniform(0, 1).sd / Uniform(0, 1).mean / n**0.5,
+        "average": lambda n: Gamma(n, n),  # of n draws of variance one
+        "mle_miss": mle_miss,
+        "mle_order": lambda n: n ** np.log2(mle_miss(2000) / mle_miss(1000)).round(),
+    }
 
 
 def longest_wait(rng: Draw) -> Symbols:
@@ -82,7 +101,8 @@ def exponential_family(rng: Draw) -> Symbols:
 def a_few_counts(rng: Draw) -> Symbols:
     """S events in n weeks, and the Poisson that fits them."""
     n, total = rng.pick("n", [4, 5, 8, 10, 20]), rng.integer("S", 3, 12)
-    return {"fit": Poisson.fit([total] + [0] * (n - 1))}
+    fit = Poisson.fit([total] + [0] * (n - 1))
+    return {"fit": fit, "lam": fit.rate}
 
 
 def a_few_waits(rng: Draw) -> Symbols:
@@ -101,9 +121,16 @@ def unequal_exposures(rng: Draw) -> Symbols:
     def ell(lam: float) -> float:
         return float(stats.poisson.logpmf(counts, lam * lengths).sum())
 
+    def road_term(i: int) -> float:
+        """Road i's log probability, without the factorial."""
+        x = counts[i - 1]
+        return float(Poisson(rate * lengths[i - 1]).logpmf(x) + math.lgamma(x + 1))
+
     return {
+        "road_term": road_term,
         "x_seq": counts,
         "t_seq": lengths,
+        "i": rng.integer("i", 1, n),
         "S": counts.sum(),
         "T": lengths.sum(),
         "ell": ell,
@@ -115,6 +142,8 @@ def unequal_exposures(rng: Draw) -> Symbols:
 def gamma_by_moments(rng: Draw) -> Symbols:
     """The Gamma whose mean and variance are those of a sample."""
     matched = Gamma(rng.real("alpha_tilde", 1, 9), rng.real("beta_tilde", 0.3, 3))
+    rng.real("alpha", 1, 9)
+    rng.real("beta", 0.3, 3)
     return {"x_bar": matched.mean, "v": matched.variance}
 
 
