@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 
 from estimation import (
     Gamma,
@@ -34,6 +34,8 @@ def sleep_trial(rng: Draw) -> Symbols:
         "unpaired_se": (second - first).mean() / unpaired.statistic,
         "unpaired_interval": tuple(unpaired.confidence_interval(LEVEL)),
         "unpaired_df": unpaired.df,
+        "pooled_df": lambda *sizes: stats.ttest_ind(*map(np.arange, sizes)).df,
+        "dragged": second - first + 2 * (second - first == max(second - first)),
     }
 
 
@@ -79,6 +81,7 @@ def small_samples(rng: Draw) -> Symbols:
         "z": z,
         "multiplier": lambda n: stats.t(n - 1).interval(LEVEL)[1],
         "z_coverage": lambda n: 1 - 2 * stats.t(n - 1).sf(z),
+        "median_s": lambda n: stats.chi.median(n - 1) / (n - 1) ** 0.5,  # in units of sigma
         "exponential_skewness": float(stats.expon.stats(moments="s")),
         "exponential_misses": _exponential_misses,
     }
@@ -111,7 +114,11 @@ def equally_variable_pairs(rng: Draw) -> Symbols:
     n, sigma, rho = rng.integer("n", 3, 20), rng.real("sigma", 0.5, 3), rng.real("rho", 0.1, 0.9)
     covariance = np.kron(np.eye(n), sigma**2 * np.array([[1, rho], [rho, 1]]))
     weights = np.tile([-1, 1], n) / n
-    return {"Var_x_bar": weights @ covariance @ weights}
+    return {
+        "Var_x_bar": weights @ covariance @ weights,
+        "Var_unpaired": weights**2 @ np.diag(covariance),
+        "covariance": covariance,
+    }
 
 
 def any_design(rng: Draw) -> Symbols:
@@ -120,6 +127,10 @@ def any_design(rng: Draw) -> Symbols:
     delta, z = rng.real("delta", 0.2, 0.9), critical_value(LEVEL)
     threshold = Gaussian(0, sigma**2 / n).interval(LEVEL)[1]
     power = Gaussian(delta, sigma**2 / n).sf(threshold)
+
+    def power_at(delta: float, n: float) -> float:
+        return float(Gaussian(delta, sigma**2 / n).sf(z * Gaussian(0, sigma**2 / n).sd))
+
     return {
         "level": LEVEL,
         "z": z,
@@ -129,6 +140,8 @@ def any_design(rng: Draw) -> Symbols:
         "x_bar_law": Gaussian(delta, sigma**2 / n),
         "z_test_size": lambda wanted: _smallest(lambda n: _z_power(delta / sigma, n), wanted),
         "t_test_size": lambda wanted: _smallest(lambda n: _t_power(delta / sigma, n), wanted),
+        "power_at": power_at,
+        "size_for": lambda delta: optimize.brentq(lambda n: power_at(delta, n) - power, 1, 200),
         "t_test_power": _t_power(delta / sigma, n),
     }
 
@@ -173,6 +186,7 @@ def two_balances(rng: Draw) -> Symbols:
         "mu_hat": fitted(n).mean,
         "Var_mu_hat": fitted(n).variance,
         "fitted": fitted(n),
+        "power_with": lambda n, gap: _z_power(gap / float(fitted(n).sd), 1),
         "readings_for": lambda gap, wanted: _smallest(
             lambda n: _z_power(gap / float(fitted(n).sd), 1), wanted
         ),
@@ -182,13 +196,21 @@ def two_balances(rng: Draw) -> Symbols:
 def correlated_balances(rng: Draw) -> Symbols:
     """The variance V of a weighted mean of two correlated readings, and the best weight."""
     first, second = rng.real("sigma_1", 0.5, 2), rng.real("sigma_2", 2.1, 4)
-    shared = rng.real("rho", 0.1, 0.9) * first * second
-    covariance = np.array([[first**2, shared], [shared, second**2]])
-    best = np.linalg.solve(covariance, np.ones(2))
+
+    def covariance_at(rho: float) -> Any:
+        return np.outer([first, second], [first, second]) * [[1, rho], [rho, 1]]
+
+    def best_weights(rho: float) -> Any:
+        best = np.linalg.solve(covariance_at(rho), np.ones(2))
+        return best / best.sum()
+
+    covariance = covariance_at(rho := rng.real("rho", 0.1, 0.9))
     rng.real("w", 0.1, 0.9)
     return {
         "V": lambda w: np.array([w, 1 - w]) @ covariance @ [w, 1 - w],
-        "w_hat": best[0] / best.sum(),
+        "w_hat": best_weights(rho)[0],
+        "covariance": covariance,
+        "noisier_weight": lambda rho: best_weights(rho)[1],
     }
 
 
@@ -207,6 +229,7 @@ def _summary(x: Any, supposed: float) -> Symbols:
         "mu_0": supposed,
         "t": t,
         "p": p,
+        "df": lambda: stats.ttest_1samp(x, supposed).df,
     }
 
 
