@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 
 from estimation import (
     Bernoulli,
@@ -57,6 +57,7 @@ def regular_model(rng: Draw) -> Symbols:
         "x_law": lambda theta: list(zip(theta * _WAITS, _CHANCES, strict=True)),
         "f": lambda x, theta: math.exp(ell(theta, [x])),
         "ell": ell,
+        "score": lambda theta: _slope(lambda theta: ell(theta, waits), theta),
         "theta_hat": Exponential.fit(waits).mean,
         "I_1": lambda theta: 1 / Exponential(1 / theta).variance,
         "I": lambda theta, n: n / Exponential(1 / theta).variance,
@@ -71,9 +72,16 @@ def two_estimators(rng: Draw) -> Symbols:
     symbols = family(rng, lambda theta: Poisson(theta), theta=(0.3, 1), fit=np.mean)
     return (
         symbols
-        | {"I": lambda theta, n: n / Poisson(theta).variance}
+        | {"I": lambda theta, n: n / Poisson(theta).variance, "over_bound": _over_bound}
         | derive(rng.drawn, theta_tilde=lambda x_seq: np.dot([weight, 1 - weight], x_seq))
     )
+
+
+def _over_bound(p: float, n: int = 10) -> float:
+    """The mean squared error of a coin's estimate with a head and a tail added, less the bound."""
+    heads = np.arange(n + 1)
+    error = Binomial(n, p).pmf(heads) @ ((heads + 1) / (n + 2) - p) ** 2
+    return float(error - Bernoulli(p).variance / n)
 
 
 def one_draw_estimator(rng: Draw) -> Symbols:
@@ -111,7 +119,19 @@ def large_sample(rng: Draw) -> Symbols:
         "J": _curvature(ell, estimate),
         "se": _curvature(ell, estimate) ** -0.5,
         "g": lambda theta: theta**-2,
+        "bell_variance": _bell_variance,
+        "estimate_skew": lambda n: stats.invgamma.stats(n, moments="s"),
     }
+
+
+def _bell_variance(information: float) -> float:
+    """The variance of the Gaussian whose log density drops along the parabola of that curvature."""
+
+    def excess(log_variance: float) -> float:
+        bell = Gaussian(0, math.exp(log_variance))
+        return float(np.log(2 * (bell.logpdf(0) - bell.logpdf(1)) / information))
+
+    return math.exp(optimize.brentq(excess, -20, 0))
 
 
 def rate_information(rng: Draw) -> Symbols:
@@ -126,6 +146,7 @@ def rate_information(rng: Draw) -> Symbols:
         "se": information**-0.5,
         "I": lambda lam, n: n * Exponential(lam).variance,
         "g": lambda lam: Exponential(lam).sf(c),
+        "mean_estimate": lambda lam, n: stats.invgamma.mean(n, scale=n * lam),
     }
 
 
@@ -168,7 +189,8 @@ def weibull_waits(rng: Draw) -> Symbols:
     """A Weibull of shape a and scale b."""
     symbols = family(rng, lambda a, b: stats.weibull_min(a, scale=b), a=(0.7, 2), b=(1, 5))
     return symbols | {
-        "beyond": stats.weibull_min.sf(rng.drawn["x"], rng.drawn["a"], 0, rng.drawn["b"])
+        "beyond": stats.weibull_min.sf(rng.drawn["x"], rng.drawn["a"], 0, rng.drawn["b"]),
+        "hazard": lambda x, a: stats.weibull_min.pdf(x, a) / stats.weibull_min.sf(x, a),
     }
 
 
@@ -225,7 +247,8 @@ def claimed_rate(rng: Draw) -> Symbols:
     waits = np.full(rng.pick("n", [10, 20, 25, 40]), rng.pick("average", [6, 7, 8, 14, 15]))
     claimed = Exponential(1 / rng.pick("claim", [10, 12]))
     best, null = Exponential.fit(waits).log_likelihood(waits), claimed.log_likelihood(waits)
-    return {"best": best, "null": null}
+    at_rate = Exponential(rng.real("lam", 0.05, 0.2)).log_likelihood(waits)
+    return {"best": best, "null": null, "S": waits.sum(), "at_rate": at_rate}
 
 
 def centred_errors(rng: Draw) -> Symbols:
@@ -258,6 +281,7 @@ def bulbs_on_test(rng: Draw) -> Symbols:
     total = ended.sum() + (n - m) * c
     estimate = Exponential.fit(np.full(m, total / m)).rate
     information = _curvature(log_likelihood, estimate)
+    rng.real("x", 0.1, 3)
     return {
         "m": m,
         "T": total,
