@@ -28,11 +28,11 @@ def censored_waits(rng: Draw) -> Symbols:
 
 
 def weibull_by_median(rng: Draw) -> Symbols:
-    c, theta = rng.real("c", 0.5, 2), rng.real("theta", 1, 4)
+    a, theta = rng.real("a", 0.5, 2), rng.real("theta", 1, 4)
     rng.real("t", 0.5, 4)
-    scale = theta / stats.weibull_min.median(c)
+    scale = theta / stats.weibull_min.median(a)
     return {
-        "f": lambda t: stats.weibull_min.pdf(t, c, scale=scale),
-        "S": lambda t: stats.weibull_min.sf(t, c, scale=scale),
-        "H": lambda t: -stats.weibull_min.logsf(t, c, scale=scale),
+        "f": lambda t: stats.weibull_min.pdf(t, a, scale=scale),
+        "S": lambda t: stats.weibull_min.sf(t, a, scale=scale),
+        "H": lambda t: -stats.weibull_min.logsf(t, a, scale=scale),
     }
