@@ -38,8 +38,17 @@ def randomised_response(rng: Draw) -> Symbols:
         if_innocent, if_cheat = Bernoulli(c).pmf([0, 1])
         return float(if_innocent + p * (if_cheat - if_innocent))
 
+    def estimate(h: int, c: float) -> float:
+        share = Binomial.fit(h, n).p
+        return float(brentq(lambda p: chance_of_yes(p, c) - share, -1e3, 1e3))
+
+    def step(c: float) -> float:
+        """How far one more yes moves the estimate."""
+        return estimate(h + 1, c) - estimate(h, c)
+
     return derive(rng.drawn, q=chance_of_yes) | {
-        "p_hat": brentq(lambda p: chance_of_yes(p, c) - Binomial.fit(h, n).p, -1e3, 1e3),
+        "p_hat": estimate(h, c),
+        "step": step,
         "chance_of_yes": chance_of_yes,
         "chance_of_answers": lambda p: coin_likelihood(chance_of_yes(p, c), h, tails=n - h),
     }
