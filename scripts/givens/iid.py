@@ -53,8 +53,12 @@ def any_four_tosses(rng: Draw) -> Symbols:
     """Four tosses that are neither independent nor identical: each sequence has its own chance."""
     sequences = np.array(list(product([0, 1], repeat=4)))
     chances = rng.dirichlet(np.ones(len(sequences)))
+    first, second = sequences.T[:2]
     return many_coin_box(rng) | {
         "x_seq_law": list(zip(sequences, chances, strict=True)),
+        "covariance": np.cov(first, second, aweights=chances, ddof=0)[0, 1],
+        # What a first head adds to the chance of a second.
+        "lift": np.average(second, weights=chances * first) - chances @ second,
         "p_seq": chances @ sequences,
     }
 
@@ -96,12 +100,17 @@ def wet_and_dry_days(rng: Draw) -> Symbols:
     }
 
 
+def _settled(a: float, b: float) -> float:
+    """The chance of rain long after the start."""
+    steps = np.array([[1 - a, a], [b, 1 - b]])
+    return float(np.linalg.matrix_power(steps, 1000)[0, 1])
+
+
 def settled_days(rng: Draw) -> Symbols:
     """`wet_and_dry_days`, starting from the chance of rain that the chain settles on."""
     a, b = rng.real("a", 0.1, 0.9), rng.real("b", 0.1, 0.9)
-    steps = np.array([[1 - a, a], [b, 1 - b]])
-    rng.value("p", float(np.linalg.matrix_power(steps, 1000)[0, 1]))
-    return wet_and_dry_days(rng)
+    rng.value("p", _settled(a, b))
+    return wet_and_dry_days(rng) | {"settled": _settled}
 
 
 def forgetful_days(rng: Draw) -> Symbols:
