@@ -1,5 +1,7 @@
 """Symbols for the recipe of maximum likelihood, and for boxes that report a coin indirectly."""
 
+from typing import Any
+
 import numpy as np
 from scipy.optimize import brentq
 from scipy.stats import pareto
@@ -9,6 +11,7 @@ from estimation import (
     Binomial,
     coin_likelihood,
     coin_log_likelihood,
+    coin_relative_likelihood,
     coin_score,
     count_tosses,
 )
@@ -31,6 +34,29 @@ def coin_as_any_model(rng: Draw) -> Symbols:
     }
 
 
+def any_peak(rng: Draw) -> Symbols:
+    """`any_coin`, with the width of a likelihood at half its height."""
+
+    def width(h: int, t: int) -> float:
+        return float(np.mean(coin_relative_likelihood(np.linspace(0, 1, 501), h, tails=t) > 0.5))
+
+    return any_coin(rng) | {"width": width}
+
+
+def coin_by_its_odds(rng: Draw) -> Symbols:
+    """`any_coin`, with g for the odds of heads, and a search for the best odds."""
+    coin = any_coin(rng)
+
+    def slope(odds: float) -> float:
+        return float(coin_score(odds / (1 + odds), rng.drawn["h"], tails=rng.drawn["t"]))
+
+    return coin | {
+        "theta_hat": coin["p_hat"],
+        "g": lambda theta: theta / (1 - theta),
+        "best_odds": lambda: brentq(slope, 0.01, 100),
+    }
+
+
 def tosses_all_alike(rng: Draw) -> Symbols:
     """`any_coin` that has shown only heads, or only tails."""
     n = rng.integer("n", 2, 9)
@@ -47,13 +73,17 @@ def waits_for_heads(rng: Draw) -> Symbols:
     def one_wait(x: int) -> list[int]:
         return [0] * (int(x) - 1) + [1]
 
-    tosses = np.concatenate([one_wait(wait) for wait in waits])
+    def behind(waits: Any) -> Any:
+        return np.concatenate([one_wait(wait) for wait in waits])
+
+    tosses = behind(waits)
     return {
         "n": len(waits),
         "S": waits.sum(),
         "t": count_tosses(tosses).tails,
         "x_seq": waits,
         "one_wait": one_wait,
+        "fit_waits": lambda waits: Bernoulli.fit(behind(waits)).p,
         "p_domain": (0, 1),
         "p_hat": Bernoulli.fit(tosses).p,
         "f": lambda x, p: np.prod(Bernoulli(p).pmf(one_wait(x))),
@@ -107,6 +137,7 @@ def pareto_incomes(rng: Draw) -> Symbols:
         "S": np.log(incomes / c).sum(),
         "alpha_domain": (0, np.inf),
         "alpha_hat": pareto.fit(incomes, floc=0, fscale=c)[0],
+        "fit_index": lambda incomes: pareto.fit(incomes, floc=0, fscale=c)[0],
         "f": lambda x, alpha, c: pareto.pdf(x, alpha, scale=c),
         "ell": lambda alpha, c: pareto.logpdf(incomes, alpha, scale=c).sum(),
         "share_above": lambda x, alpha, c: pareto.sf(x, alpha, scale=c),
