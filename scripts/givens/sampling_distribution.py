@@ -55,6 +55,13 @@ def target_spread(rng: Draw) -> Symbols:
     return {"n": needed, "needed": needed, "reached": sampling_distribution(needed, 0.5).sd}
 
 
+def _saving(n: int, m: int, fish: int) -> float:
+    """The mean squared error of the MLE of the number of fish, less that of the shrunken one."""
+    mean, variance = nbinom.stats(n, m / fish, loc=n)
+    mle, shrunken = (k**2 * variance + (k * mean - fish) ** 2 for k in (m / n, m / (n + 1)))
+    return float(mle - shrunken)
+
+
 def fish_until_tagged(rng: Draw) -> Symbols:
     """Of N fish, m are tagged. It takes S catches, each put back, to find a tag n times."""
     m, n = rng.integer("m", 20, 40), rng.integer("n", 2, 8)
@@ -63,6 +70,7 @@ def fish_until_tagged(rng: Draw) -> Symbols:
     return {
         "p": m / fish,
         "x": 1,
+        "saving": _saving,
         "x_law": geom(m / fish),
         "S_law": lambda n, m, N: nbinom(n, m / N, loc=n),
         "ell": lambda N, m, n, S: coin_log_likelihood(m / N, n, tails=S - n),
