@@ -5,12 +5,18 @@ comments that guide it. Mending a lesson so as to catch one of them would spoil 
 """
 
 import json
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.exceptions import Abort
+
+from scripts.benchmarks.editing import project_copy
 from scripts.spelling import british_linter, misspellings
 from textbook.checks.watchdog import run_all
 from textbook.cli import check, find_pages
@@ -40,7 +46,7 @@ def misprinted(page: Page, old: str, new: str) -> Page | None:
     return scan(page.edited([(*found.span(1), new[kept : len(new) - end])]), page.path)
 
 
-def verdicts(project: Project, page: Page) -> Iterator[tuple[str, str, str]]:
+def verdicts(project: Project, page: Page) -> Iterator[tuple[dict[str, str], str]]:
     linter = british_linter()
 
     def is_refused(page: Page) -> bool:
@@ -52,20 +58,42 @@ def verdicts(project: Project, page: Page) -> Iterator[tuple[str, str, str]]:
         if erratum["file"] == Path(page.path).name:
             changed = misprinted(page, erratum["old"], erratum["new"])
             verdict = "reworded" if not changed else "caught" if is_refused(changed) else "missed"
-            yield erratum["kind"], verdict, f"{page.path}: {erratum['old']} → {erratum['new']}"
+            yield erratum, verdict
+
+
+def builds(root: Path, page: Page) -> bool:
+    """Whether the strict build, which follows links, accepts this in place of the page."""
+    file = root / page.path
+    original = file.read_bytes()
+    file.write_text(page.text, "utf-8")
+    try:
+        build(load_config(str(root / "mkdocs.yml"), strict=True))
+    except Abort:
+        return False
+    finally:
+        file.write_bytes(original)
+    return True
 
 
 def main() -> None:
     project = Project.at(Path.cwd())
+    pages = find_pages(project, [Path("docs/lessons")])
     tally: Counter[tuple[str, str]] = Counter()
-    for results in run_all(project, verdicts, find_pages(project, [Path("docs/lessons")])):
-        for result in results:
-            if isinstance(result, Problem):
-                raise SystemExit(str(result))
-            kind, verdict, change = result
-            tally.update([(kind, verdict), ("all", verdict)])
-            if verdict != "caught":
-                print(f"{verdict}: {change}")
+    logging.getLogger("mkdocs").addHandler(logging.NullHandler())
+    with project_copy() as root:
+        if not builds(root, pages[0]):
+            raise SystemExit("the strict build fails already")
+        for page, results in zip(pages, run_all(project, verdicts, pages), strict=True):
+            for result in results:
+                if isinstance(result, Problem):
+                    raise SystemExit(str(result))
+                erratum, verdict = result
+                kind, old, new = erratum["kind"], erratum["old"], erratum["new"]
+                if verdict == "missed" and not builds(root, misprinted(page, old, new) or page):
+                    verdict = "caught"
+                tally.update([(kind, verdict), ("all", verdict)])
+                if verdict != "caught":
+                    print(f"{verdict}: {page.path}: {old} → {new}")
     for kind in sorted({kind for kind, _ in tally}):
         caught, missed = tally[kind, "caught"], tally[kind, "missed"]
         print(f"| {kind} | {caught + missed} | {caught} |")
