@@ -4,11 +4,13 @@ import os
 import shutil
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+HEADLESS_SHELL = "chromium-headless-shell"
+"""Chromium without its windows, which opens a page in half the time."""
 
 
-def find_chromium() -> str:
+def find_chromium(*preferred: str) -> str:
     chosen = os.environ.get("CHROMIUM")
-    names = [chosen] if chosen else PROGRAMS
+    names = [chosen] if chosen else (*preferred, *PROGRAMS)
     for name in names:
         if path := shutil.which(name):
             return path

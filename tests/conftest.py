@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from scripts.chromium import find_chromium
+from scripts.chromium import HEADLESS_SHELL, find_chromium
 from textbook.project import Project
 
 ROOT = Path(__file__).parents[1]
@@ -23,9 +23,9 @@ def project():
 @pytest.fixture(scope="session")
 def browser():
     try:
-        found = find_chromium()
+        found = find_chromium(HEADLESS_SHELL)
     except FileNotFoundError as error:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop(str(error))
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
+        yield playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from textbook.checks.watchdog import TIME_LIMIT, findings, in_order
+from textbook.checks.watchdog import findings, in_order
 from textbook.cli import check
 from textbook.project import Project
 from textbook.scanner import read_page
@@ -24,6 +24,6 @@ def workers():
 @pytest.mark.parametrize("file", PROJECT.pages(), ids=PROJECT.relative)
 def test_page_is_true(workers, file):
     page = read_page(file, PROJECT.relative(file))
-    progress = workers.submit(partial(check, PROJECT, page), TIME_LIMIT).result()
+    progress = workers.submit(partial(check, PROJECT, page)).result()
     if problems := in_order(findings(page, progress)):
         pytest.fail("\n".join(map(str, problems)), pytrace=False)

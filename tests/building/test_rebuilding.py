@@ -13,10 +13,12 @@ from scripts.servers import free_port, page_at, until
 from textbook import workers
 from textbook.jobs import JobRunner
 from textbook.project import Project
+from textbook.render.book import Book
 
 ASSETS = ".cache/textbook/assets"
 EDITS = {
     "page": ("docs/lessons/first.md", "# First\n", "# One\n\n$$ a \\label{earlier} $$\n"),
+    "formula on the sheet": ("docs/lessons/first.md", "h / n", "h : n"),
     "figure": ("scripts/figures/lines.py", "rising", "upward"),
     "given": ("scripts/givens/tosses.py", "11, 49", "51, 99"),
     "package": (
@@ -36,10 +38,13 @@ def contents(site):
     return {str(file.relative_to(site)): file.read_bytes() for file in files}
 
 
-def test_a_warm_build_equals_a_cold_one(book, tmp_path_factory):
+@pytest.mark.parametrize(
+    "names", [["formula on the sheet"], pytest.param(EDITS, marks=pytest.mark.sweep)]
+)
+def test_a_warm_build_equals_a_cold_one(book, tmp_path_factory, names):
     before = contents(book.build(strict=True))
-    for name, edit in EDITS.items():
-        book.edit(*edit)
+    for name in names:
+        book.edit(*EDITS[name])
         warm = contents(book.build(strict=True))
         assert warm != before, f"the edit to the {name} did not show"
         before = warm
@@ -52,6 +57,28 @@ def test_a_warm_build_equals_a_cold_one(book, tmp_path_factory):
         subprocess.run(command, cwd=fresh, check=True)
         cold = contents(fresh / "site")
         assert [file for file in cold | warm if cold.get(file) != warm.get(file)] == [], name
+
+
+def test_an_edit_to_prose_leaves_the_other_chapters_alone(book, monkeypatch):
+    book.build(strict=True)
+    finished, finish = [], Book.finish
+    monkeypatch.setattr(Book, "finish", lambda *given: (finished.append(given[1]), finish(*given)))
+    book.edit("docs/lessons/second.md", "Recall", "Remember")
+    assert "Remember" in (book.build(strict=True) / "lessons/second/index.html").read_text("utf-8")
+    assert set(finished) == {"lessons/second.md", "formulas.md"}
+
+
+def test_a_link_breaks_and_mends_with_the_heading_that_it_names(book):
+    book.edit("docs/lessons/second.md", "Recall", "See [this](first.md#first). Recall")
+    book.build(strict=True)
+    book.edit("docs/lessons/first.md", "# First", "# First { #other }")
+    for _ in range(2):
+        book.build()
+        assert [each.partition(": ")[0] for each in book.complaints] == ["docs/lessons/second.md:3"]
+    book.edit("docs/lessons/first.md", " { #other }", "")
+    assert "mistakes" not in (book.build(strict=True) / "lessons/second/index.html").read_text(
+        "utf-8"
+    )
 
 
 def test_a_damaged_cache_changes_nothing(book):

@@ -1,6 +1,7 @@
 """The real site, built once, and served as a plain static server would under a sub-path."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -74,7 +75,7 @@ def visit(browser, site_url):
             faults.append(f"outside request to {route.request.url}")
             route.abort()
 
-        context.route(lambda url: not url.startswith(site_url), refuse)
+        context.route(re.compile(f"^(?!{re.escape(site_url)})"), refuse)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(site_url + path)
