@@ -63,12 +63,12 @@ def hundred_intervals() -> Figure:
     def outcomes(p: float, n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
         """Each experiment's place in the row and its head count, fewest heads first.
 
-        An experiment keeps its luck as the sliders move, so the picture changes smoothly.
+        An experiment keeps its random number as the sliders move, so the picture changes smoothly.
         In this order the ends of the intervals form long runs, which compress well.
         """
-        luck = np.random.default_rng(seed).random(experiments)
-        places = np.argsort(luck)
-        return places + 1, np.searchsorted(chances_up_to(p, n), luck[places])
+        uniforms = np.random.default_rng(seed).random(experiments)
+        places = np.argsort(uniforms)
+        return places + 1, np.searchsorted(chances_up_to(p, n), uniforms[places])
 
     def intervals(method: str, n: int, p: float, seed: int) -> Marks:
         places, heads = outcomes(p, n, seed)

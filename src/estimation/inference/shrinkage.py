@@ -27,7 +27,6 @@ def james_stein(estimates: ArrayLike, variance: float) -> Floats:
         raise ValueError(f"give at least 4 estimates, got {k}")
     gaps = x - x.mean()
     S = float(np.sum(gaps**2))
-    luck = (k - 3) * variance
-    c = 1 - luck / S if luck < S else 0
+    c = max(0, 1 - (k - 3) * variance / S) if S else 0
     shrunk: Floats = x.mean() + c * gaps
     return shrunk

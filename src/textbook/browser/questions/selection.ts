@@ -35,9 +35,9 @@ export function select<Each extends Candidate>(
     // Every lesson has a turn before any has a second.
     const turns = lessons.flatMap((lesson) =>
       lesson.filter((each) => each.isProblem === isProblem && each.marks)
-        .map((each) => ({ each, luck: seeded(seed, each.key)() }))
-        .sort((a, b) => a.luck - b.luck)
-        .map(({ each, luck }, round) => ({ each, turn: round + luck }))
+        .map((each) => ({ each, rank: seeded(seed, each.key)() }))
+        .sort((a, b) => a.rank - b.rank)
+        .map(({ each, rank }, round) => ({ each, turn: round + rank }))
     );
     for (const { each } of turns.sort((a, b) => a.turn - b.turn)) {
       if (chosen.has(each) || total + each.marks > limit) continue;
