@@ -18,14 +18,11 @@ env:
 jobs:
   test:
     runs-on: ubuntu-latest
-    strategy:
-      matrix:
-        python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version: "3.15"
       - if: vars.OWN_COURSE != 'true'
         run: bash .ci/run
       # The browser tests visit particular lessons, which a teacher may drop, move or withhold.
@@ -50,7 +47,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - id: pages
         uses: actions/configure-pages@v6
       - name: Build the PDF and the site

@@ -30,7 +30,7 @@ _COMMENTS = r"(?:<!--(?:(?!-->).)*-->)*"
 
 def _shared(first: str, second: str) -> int:
     """How many characters two strings start with in common."""
-    return sum(takewhile(bool, map(str.__eq__, first, second)))
+    return sum(takewhile(bool, map(str.__eq__, first, second, strict=False)))
 
 
 def misprinted(page: Page, old: str, new: str) -> Page | None:

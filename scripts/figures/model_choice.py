@@ -269,7 +269,7 @@ def penguin_line_up() -> Figure:
     def answer(K: int, seed: int, revealed: bool) -> Marks:
         if not revealed:
             return None
-        x, y = corners[hiding_place(K, seed)]
+        x, y = corners[hiding_place(K, seed)].tolist()
         return [
             Band(x=(x, x + 1), y=(y, y + 1), colour="truth"),
             Label(x + 0.02, y + 0.98, "real", colour="truth", side="below right"),

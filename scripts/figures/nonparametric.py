@@ -219,7 +219,7 @@ def your_own_density(values: np.ndarray | None = None) -> Figure:
     bandwidth, width = float(usual_kernel.bandwidth), np.diff(usual_bins.edges)[0]
     low, high = x.min() - 2 * bandwidth, x.max() + 2 * bandwidth
     grid = np.linspace(low, high, 241)
-    top = 1.4 * max(np.max(usual_bins.heights), np.max(usual_kernel.pdf(grid)))
+    top = 1.4 * max(usual_bins.heights.max(), usual_kernel.pdf(grid).max())
     gaussian = Line(grid, bell.pdf(grid), colour="grey", dash="dotted", thickness=1.5)
 
     def histogram(smoothing: float) -> Marks:

@@ -173,7 +173,7 @@ def own_box() -> Figure:
             Rule(x=seen, colour="grey", dash="dotted", label="our data"),
             tally,
             x=Axis(f"heads in a batch of {size}", -0.6, size + 0.6, ticks=range(size + 1)),
-            y=Axis("batches", 0, tallest + 1),
+            y=Axis("batches", 0, int(tallest) + 1),
             height=220,
         ),
         batches=Press(

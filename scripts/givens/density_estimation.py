@@ -90,7 +90,7 @@ def labelled_birds(rng: Draw) -> Symbols:
     species = rng.permutation(np.repeat([1, 2, 3], rng.integers(2, 5, 3)))
     masses = rng.uniform(3, 6, len(species))
     weights = rng.dirichlet([5, 5, 5])
-    bells = map(Gaussian, rng.uniform(3, 6, 3), rng.uniform(0.3, 1, 3))
+    bells = map(Gaussian, rng.uniform(3, 6, 3), rng.uniform(0.3, 1, 3), strict=True)
     model = GaussianByLabel(Categorical(weights, (1, 2, 3)), GaussianMixture(weights, bells))
     rng.integer("j", 1, 3)
     rng.real("mu", 3, 6)

@@ -120,7 +120,7 @@ def _cover_curves() -> list[str]:
     tosses = Bernoulli(0.65).sample(60, rng=1)
     beliefs = [
         Beta(2, 2).update(heads=heads, tails=n - heads)
-        for n, heads in enumerate(np.cumsum(tosses), start=1)
+        for n, heads in enumerate(np.cumsum(tosses).tolist(), start=1)
     ]
     return [
         " ".join(f"{100 * x:.1f},{-10 * y:.2f}" for x, y in zip(p, belief.pdf(p), strict=True))

@@ -12,7 +12,8 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
         cells.append([str(name), _beside(value, spread), _beside(spread, spread), *map(str, rest)])
     first, *others = (max(map(len, column)) for column in zip(*cells, strict=True))
     return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, row, others)]) for name, *row in cells
+        "  ".join([name.ljust(first), *map(str.rjust, row, others, strict=True)])
+        for name, *row in cells
     )
 
 

@@ -14,6 +14,8 @@ from textbook.problems import AuthorError, Problem, suggestion
 from textbook.project import Project, listed
 from textbook.scanner import Page, read_page
 from textbook.workers import LINE_LIMIT
+lazy from textbook.checks.report import count
+lazy from textbook.questions.verifying import check_with_questions
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -43,8 +45,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def check(project: Project, page: Page) -> Iterator[Problem]:
     """A worker's job. Its imports are slow, so only workers make them."""
-    from textbook.questions.verifying import check_with_questions
-
     return check_with_questions(project, page)
 
 
@@ -116,8 +116,6 @@ def _update(project: Project, pages: list[Page], problems: list[Problem]) -> lis
 
 
 def _tally(project: Project, pages: list[Page]) -> str:
-    from textbook.checks.report import count  # slow to import, and the workers need not wait
-
     counts = count(project, pages)
     return (
         f"{_counted(len(pages), 'page')}: {_counted(counts.examples, 'example')}, "

@@ -44,7 +44,7 @@ class Course:
     entries: tuple[Destination, ...]
 
     @classmethod
-    def of(cls, lessons: list[Page], omitted: list[Page]) -> "Course":
+    def of(cls, lessons: list[Page], omitted: list[Page]) -> Course:
         numbered = (
             Destination(page.path, page.title, n) for n, page in enumerate(lessons, start=1)
         )

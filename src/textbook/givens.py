@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from types import CodeType
-from typing import Any, SupportsFloat, TypeVar, cast
+from typing import Any, SupportsFloat, cast
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from textbook.project import Project
 from textbook.scanner import Given, Numeral, Page, Tag
 
 Symbols = dict[str, Any]
-Value = TypeVar("Value")
 
 _SHARE_AT_EDGE = 0.8
 
@@ -39,7 +38,7 @@ class Draw(np.random.Generator):
         self.drawn: Symbols = {AT_EDGE: True} if at_edge else {}
         self._first_state = self.bit_generator.state
 
-    def value(self, name: str, drawn: Value) -> Value:
+    def value[Value](self, name: str, drawn: Value) -> Value:
         """`drawn`, unless `name` is pinned or has been drawn already."""
         return cast(Value, self.drawn.setdefault(name, self.pins.get(name, drawn)))
 
@@ -59,7 +58,7 @@ class Draw(np.random.Generator):
             return self.value(name, float((edges or (low, high))[end] + (-hair if end else hair)))
         return self.value(name, low if name in self.pins else float(self.uniform(low, high)))
 
-    def pick(self, name: str, options: Sequence[Value]) -> Value:
+    def pick[Value](self, name: str, options: Sequence[Value]) -> Value:
         return self.value(
             name, options[0 if name in self.pins else int(self.integers(len(options)))]
         )

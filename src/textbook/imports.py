@@ -7,7 +7,7 @@ from pathlib import Path
 
 MACHINERY = Path(__file__).parent
 
-_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|[^#\n]*)", re.M)
+_IMPORT = re.compile(r"^[ \t]*(?:lazy +)?(?:from +([\w.]+) +)?import +(\([^)]*\)|[^#\n]*)", re.M)
 _NAME = re.compile(r"(?:^|[(,])(?:\s|#.*)*([\w.]+|\*)")
 
 
@@ -15,7 +15,7 @@ _NAME = re.compile(r"(?:^|[(,])(?:\s|#.*)*([\w.]+|\*)")
 def imports_in(source: str) -> list[tuple[str, int]]:
     r"""Each name that is imported, in full, with its line.
 
-    >>> imports_in("import os, a.b as c\nfrom . import (d,\n e)")
+    >>> imports_in("lazy import os, a.b as c\nfrom . import (d,\n e)")
     [('os', 1), ('a.b', 1), ('.d', 2), ('.e', 2)]
     """
     return [

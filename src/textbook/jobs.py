@@ -12,15 +12,13 @@ from hashlib import sha256
 from importlib.metadata import version
 from os.path import normpath
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from textbook.deno import BROWSER, LOCK
 from textbook.imports import MACHINERY, reached
 from textbook.problems import AuthorError
 from textbook.project import Project, listed, text_of
 from textbook.workers import Workers
-
-Result = TypeVar("Result")
 
 _FILE_NAME = re.compile(r'"([\w./-]+\.(?:ts|lark|py))"')
 
@@ -83,7 +81,7 @@ class JobRunner:
         digests = map(self._digest_of_all, [LOCK, self.project.root / "pyproject.toml", *sources])
         return sha256(b"".join(digests) + repr((details, _versions())).encode()).digest()
 
-    def submit(
+    def submit[Result](
         self,
         name: str,
         function: Callable[..., Result],
@@ -131,7 +129,7 @@ class JobRunner:
         self._workers = Workers(self.project)
 
 
-def _once(function: Callable[..., Result], arguments: tuple[Any]) -> list[Result]:
+def _once[Result](function: Callable[..., Result], arguments: tuple[Any]) -> list[Result]:
     return [function(*arguments)]
 
 

@@ -52,12 +52,12 @@ class Project:
     """Nouns, each with the symbol that counts it: "nine heads" is h."""
 
     @classmethod
-    def at(cls, root: Path) -> "Project":
+    def at(cls, root: Path) -> Project:
         root = root.resolve()
         try:
             settings = tomllib.loads((root / "pyproject.toml").read_text("utf-8-sig"))
             ours = settings["tool"]["textbook"]
-        except (FileNotFoundError, KeyError):
+        except FileNotFoundError, KeyError:
             raise AuthorError(
                 f"{root} has no pyproject.toml with [tool.textbook]. Run from the project's root."
             ) from None
@@ -75,8 +75,8 @@ class Project:
         return self.root / ".cache" / "textbook"
 
     @cached_property
-    def macros(self) -> dict[str, str]:
-        return dict(_MACRO.findall(text_of(self.macros_file)))
+    def macros(self) -> frozendict[str, str]:
+        return frozendict(_MACRO.findall(text_of(self.macros_file)))
 
     def macro_problems(self) -> list[Problem]:
         message = r"write `\newcommand{\name}{TeX}`, alone on its line. A macro takes no arguments."

@@ -87,7 +87,7 @@ class Workers:
                         progress.stopped = f"was stopped after {limit:g} s. Make it do less."
                     case _ if time.monotonic() - since > PATIENCE and is_edited():
                         progress.stopped = "was edited while it ran. Build again."
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             progress.stopped = "made Python exit or crash. Correct it."
         self._stop(thread)
         return progress

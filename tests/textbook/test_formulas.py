@@ -172,7 +172,7 @@ def test_the_evaluator_agrees_with_python(expression):
     symbols = {"x": 1.37, "mu": 0.61, "p_hat": 0.29, "y": [4.1, 2.3]}
     try:
         value = eval(python, vars(math) | symbols)
-    except (ArithmeticError, ValueError):
+    except ArithmeticError, ValueError:
         value = 0
     assume(abs(value) > 1e-6)
     check_formula(rf"{tex} = \text{{value}}", [symbols | {"value": value}], {})

@@ -102,7 +102,7 @@ def any_mixture(rng):
     K, d, n = rng.integer("K", 2, 3), rng.integer("d", 2, 3), rng.integer("n", 20, 25)
     X, means = rng.normal(size=(n, d)), rng.normal(size=(K, d)) / 2
     weights, covariances = rng.dirichlet(np.full(K, 9)), [covariance(rng, d) for _ in range(K)]
-    model = GaussianMixture(weights, list(map(Gaussian, means, covariances)))
+    model = GaussianMixture(weights, list(map(Gaussian, means, covariances, strict=True)))
     rng.integer("i", 1, n)
     rng.integer("k", 1, K)
     joint = np.array([w * part.pdf(X) for w, part in zip(weights, model.components, strict=True)])

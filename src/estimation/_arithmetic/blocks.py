@@ -1,7 +1,7 @@
 """Apply a plain formula to a large table, a block at a time, so that it works in the cache."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +11,10 @@ from estimation._checks.rows import blocks
 
 FEWEST_COLUMNS = 1_000  # matrix products are slow on blocks that are any narrower
 
-Result = TypeVar("Result")
-Moments: TypeAlias = tuple[Any, Floats, Floats]  # shares of the data, means and covariances
+type Moments = tuple[Any, Floats, Floats]  # shares of the data, means and covariances
 
 
-def each_block(
+def each_block[Result](
     work: Callable[[slice], Result], n: int, width: int, shortest: int = FEWEST_COLUMNS
 ) -> list[Result]:
     """Return the result for each block. An overflow is no warning here: callers look for it."""

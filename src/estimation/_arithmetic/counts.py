@@ -1,7 +1,6 @@
 """Extend a formula for the counts 0, 1, 2, ... to every number that a user may ask about."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 from estimation._arithmetic.numerics import in_blocks, plain
 from estimation._checks.inputs import Floats, Numbers, as_floats
 
-Formula: TypeAlias = Callable[[Floats], Numbers]
+type Formula = Callable[[Floats], Numbers]
 
 
 def log_mass(formula: Formula, x: ArrayLike, largest: float = np.inf, name: str = "x") -> Numbers:

@@ -29,7 +29,8 @@ class Covariance(NamedTuple):
         if is_diagonal(self.matrix):
             gaps *= self.whitener
             return gaps
-        return self.whitener @ gaps
+        whitened: Floats = self.whitener @ gaps
+        return whitened
 
     def is_singular(
         self, means: Floats | float = 0.0, resolution: float = EPSILON
@@ -60,7 +61,8 @@ def factor(matrix: Floats) -> Covariance:
 def scatter(gaps: Floats, covariance_type: str) -> Floats:
     """Return Σ g gᵀ over the columns g, or its diagonal, or the average of its diagonal."""
     if covariance_type == "full" and gaps.shape[-2] > 6:
-        return gaps @ gaps.mT
+        total: Floats = gaps @ gaps.mT
+        return total
     if covariance_type == "full":  # the same, and quicker in few dimensions
         sums: Floats = np.vecdot(gaps[..., None, :], gaps[..., None, :, :])
         return sums

@@ -64,7 +64,7 @@ class Design:
 
     def _require_independent(self, R: Floats) -> None:
         sizes = np.abs(self.X).max(axis=0) * np.sqrt(len(self.X))
-        lengths = np.hypot.reduce(R, axis=0)
+        lengths = np.asarray(np.hypot.reduce(R, axis=0))
         for j in range(1, len(R)):
             # Column j is the nearest sum of the earlier ones, and a rest of length R[j, j].
             shares = np.abs(np.linalg.solve(R[:j, :j], R[:j, j])[1:])

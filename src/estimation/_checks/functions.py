@@ -3,13 +3,12 @@
 import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping, Sized
-from typing import TypeAlias
 
 import numpy as np
 
 from estimation._checks.inputs import Floats, as_floats, as_number, require_function
 
-Bounds: TypeAlias = Mapping[str, tuple[float | None, float | None]]
+type Bounds = Mapping[str, tuple[float | None, float | None]]
 
 
 class Objective:
@@ -42,7 +41,7 @@ class Objective:
             return -math.inf
         try:
             return self._evaluate(point)
-        except (ArithmeticError, ValueError):  # such as math.log(0), or Poisson(-1)
+        except ArithmeticError, ValueError:  # such as math.log(0), or Poisson(-1)
             return math.nan
 
     def named(self, point: Floats) -> dict[str, float]:

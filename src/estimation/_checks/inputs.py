@@ -4,21 +4,24 @@ import math
 from collections.abc import Collection, Iterator, Sequence, ValuesView
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from estimation._checks.decimals import as_decimals
 
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.int64]
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.int64]
 # A float where one number or point went in, and an array where several did.
-Numbers: TypeAlias = Any
-# Quoted so that importing the package does not load numpy.random.
-Seed: TypeAlias = (
-    "int | Sequence[int] | np.random.SeedSequence | np.random.BitGenerator"
-    " | np.random.Generator | None"
+type Numbers = Any
+type Seed = (
+    int
+    | Sequence[int]
+    | np.random.SeedSequence
+    | np.random.BitGenerator
+    | np.random.Generator
+    | None
 )
 
 LARGEST_COUNT = 2**53  # beyond this, float64 cannot tell neighbouring whole numbers apart

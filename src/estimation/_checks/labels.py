@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,8 +19,8 @@ from estimation._checks.inputs import (
 )
 from estimation._checks.tables import align_rows
 
-Faces: TypeAlias = tuple[Any, ...]
-ByFace: TypeAlias = ArrayLike | Mapping[Any, float]
+type Faces = tuple[Any, ...]
+type ByFace = ArrayLike | Mapping[Any, float]
 
 
 def as_labels(values: Any, name: str) -> NDArray[Any]:

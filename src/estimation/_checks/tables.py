@@ -4,13 +4,13 @@ Arrays and lists have no labels, so they are always taken in the order given.
 """
 
 from collections.abc import Hashable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from estimation._checks.inputs import as_array, as_count
 
-Names: TypeAlias = tuple[Hashable, ...] | None
+type Names = tuple[Hashable, ...] | None
 
 
 def column_names(X: Any) -> Names:

@@ -39,7 +39,7 @@ class Runs(NamedTuple):
     log_likelihoods: Floats
     converged: NDArray[np.bool_]
 
-    def take(self, which: Any) -> "Runs":
+    def take(self, which: Any) -> Runs:
         return Runs(self.points[which], self.log_likelihoods[which], self.converged[which])
 
 

@@ -59,7 +59,7 @@ SAME_HEIGHT = 1e-5  # log-likelihoods that are this close belong to one maximum
 
 
 def best_mixture(
-    table: Table, K: int, covariance_type: str, rng: "np.random.Generator"
+    table: Table, K: int, covariance_type: str, rng: np.random.Generator
 ) -> tuple[Floats, Floats, Floats] | None:
     """Return the best fit's weights, means and covariances, or None if every start collapses."""
     x, (mean, overall) = table.x, moments(table, covariance_type)
@@ -91,7 +91,7 @@ def best_mixture(
     return None
 
 
-def _search(likelihood: Likelihood, correlation: Covariance, rng: "np.random.Generator") -> Runs:
+def _search(likelihood: Likelihood, correlation: Covariance, rng: np.random.Generator) -> Runs:
     """Drop the laggards early, take the leaders to the top, and return these, best first."""
     wide = likelihood.covariance_type != "full" and len(likelihood.x) >= WIDE
     plan, rough = WIDE_PLAN if wide else USUAL_PLAN, _subsample(likelihood, correlation, rng)
@@ -127,7 +127,7 @@ def _is_rugged(likelihood: Likelihood, runs: Runs) -> bool:
     return bool(len(heights) and np.ptp(heights) > RUGGED)
 
 
-def _off_saddles(likelihood: Likelihood, runs: Runs, rng: "np.random.Generator") -> Runs:
+def _off_saddles(likelihood: Likelihood, runs: Runs, rng: np.random.Generator) -> Runs:
     """Nudge the leader, and put where that leads in its place, until a leader climbs back."""
     while len(runs.points) and runs.converged[0]:
         again = ascend(likelihood, nudged(likelihood, runs.points[0], rng), MAX_STEPS)
@@ -150,7 +150,7 @@ def _has_twins(likelihood: Likelihood, point: Floats) -> bool:
 
 
 def _subsample(
-    likelihood: Likelihood, correlation: Covariance, rng: "np.random.Generator"
+    likelihood: Likelihood, correlation: Covariance, rng: np.random.Generator
 ) -> Likelihood:
     """Return a cheaper likeness from a weighted sample, in which distant points are kept."""
     d, n = likelihood.x.shape

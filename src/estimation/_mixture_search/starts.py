@@ -18,7 +18,7 @@ def fresh_starts(
     whitened: Floats,
     count: int,
     lloyd_steps: int,
-    rng: "np.random.Generator",
+    rng: np.random.Generator,
 ) -> Floats:
     """Cut the data into cells round K seeds, in varied ways, and fit a component to each cell."""
     K, views, cells = likelihood.K, (likelihood.x, whitened), []
@@ -40,7 +40,7 @@ def fresh_starts(
     return _fitted(likelihood, cells)
 
 
-def random_starts(likelihood: Likelihood, count: int, rng: "np.random.Generator") -> Floats:
+def random_starts(likelihood: Likelihood, count: int, rng: np.random.Generator) -> Floats:
     """Share out the data at random, which finds components that differ in more than position."""
     K, n = likelihood.K, likelihood.x.shape[1]
     return _fitted(likelihood, [rng.dirichlet(np.ones(K), n).T for _ in range(count)])
@@ -68,7 +68,7 @@ def split_and_merge(likelihood: Likelihood, point: Floats) -> Floats:
     return _fitted(likelihood, moves)
 
 
-def nudged(likelihood: Likelihood, point: Floats, rng: "np.random.Generator") -> Floats:
+def nudged(likelihood: Likelihood, point: Floats, rng: np.random.Generator) -> Floats:
     """Return two points a little to either side of one: from a saddle, at least one leads away."""
     weights, means, matrices = likelihood.unpack(point[None])
     sides = NUDGE * np.array([1, -1])[:, None, None]

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
 from estimation._checks.inputs import Floats
 
-Function: TypeAlias = Callable[[Floats], float]
+type Function = Callable[[Floats], float]
 
 GOLDEN_SECTION = (3 - math.sqrt(5)) / 2
 FARTHEST = 1e100  # a distance beyond this is infinite, and one below its reciprocal is none

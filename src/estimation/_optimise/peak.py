@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from estimation._checks.functions import Objective
 from estimation._checks.inputs import Floats
@@ -80,7 +81,7 @@ def _require_logarithm(f: Objective, x: Floats, top: float, width: Floats) -> No
 
 
 def _edges(
-    f: Objective, x: Floats, top: float, width: Floats, at_edge: Floats
+    f: Objective, x: Floats, top: float, width: Floats, at_edge: NDArray[np.bool_]
 ) -> tuple[Floats, dict[str, str]]:
     """Return the point moved onto any bound that it touches, and the parameters at an edge."""
     x, reasons = x.copy(), {}

@@ -253,7 +253,7 @@ class GaussianMixture(Density, ContinuousDistribution):
             draws[rows] = component.sample(len(rows), generator)
         return sources, draws
 
-    def marginal(self, columns: ArrayLike) -> "GaussianMixture":
+    def marginal(self, columns: ArrayLike) -> GaussianMixture:
         r"""Return the mixture for one attribute, or for a list of them, ignoring the rest.
 
         $$f(x_1) = \int f(x_1, x_2)\,dx_2$$

@@ -271,4 +271,5 @@ class Beta(ContinuousDistribution):
         inside, total = p.clip(0, 1), self.alpha + self.beta
         heads = log_gamma_density(inside, self.alpha, total)
         tails = log_gamma_density(1 - inside, self.beta, total)
-        return np.where(p == inside, heads + tails - log_gamma_density(1, total, total), -np.inf)
+        logs: Floats = heads + tails - log_gamma_density(1, total, total)
+        return np.where(p == inside, logs, -np.inf)

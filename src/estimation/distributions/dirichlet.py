@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,7 +31,7 @@ from estimation._value import Value
 from estimation.distributions.beta import Beta
 from estimation.distributions.categorical import Categorical, FaceCounts, count_labels
 
-Data: TypeAlias = ByFace | None
+type Data = ByFace | None
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)

@@ -304,7 +304,7 @@ class Gaussian(Density, ContinuousDistribution):
         draws: Floats = stretched + self.mean
         return draws if np.ndim(self.mean) else draws[:, 0]
 
-    def marginal(self, columns: ArrayLike) -> "Gaussian":
+    def marginal(self, columns: ArrayLike) -> Gaussian:
         r"""Return the Gaussian of one attribute, or of a list of them, ignoring the rest.
 
         $$x_j \sim \Normal(\mu_j, \Sigma_{jj})$$

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,7 +19,7 @@ from estimation._value import Value, brief, frozen
 RESTARTS = 10
 TRIAL_STEPS = 25  # enough to tell which start is best; only that one runs to the end
 
-Flags: TypeAlias = NDArray[np.uint8]
+type Flags = NDArray[np.uint8]
 
 
 def lloyd_step(
@@ -151,7 +150,7 @@ def within_cluster_sum_of_squares(
     return _sum_of_squares(columns, means, z)
 
 
-def spread_seeds(columns: Floats, K: int, rng: "np.random.Generator") -> Floats:
+def spread_seeds(columns: Floats, K: int, rng: np.random.Generator) -> Floats:
     """Pick K observations by k-means++: each is likely to be far from those before it."""
     require_distinct(columns, K, f"finding {K} clusters")
     chosen = [rng.integers(columns.shape[1])]

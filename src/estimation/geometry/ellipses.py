@@ -60,7 +60,8 @@ class Ellipse(Value):
         """
         turn = np.linspace(0, 2 * np.pi, as_count(n, "n", minimum=2))
         circle: Floats = np.column_stack([np.cos(turn), np.sin(turn)])
-        return self.center + circle @ self._plane_axes()
+        points: Floats = self.center + circle @ self._plane_axes()
+        return points
 
     def _plane_axes(self) -> Floats:
         if len(self.center) != 2:

@@ -74,7 +74,8 @@ class PrincipalComponents(Value):
         if kept > d:
             raise ValueError(f"n_directions must be at most {d}, the number found, got {kept}")
         columns, shape = as_points(x, len(self.mean), names=self.column_names)
-        return ((columns.T - self.mean) @ self.directions[:kept].T).reshape(*shape, kept)
+        scores: Floats = (columns.T - self.mean) @ self.directions[:kept].T
+        return scores.reshape(*shape, kept)
 
     def __repr__(self) -> str:
         return (

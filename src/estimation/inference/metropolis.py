@@ -104,7 +104,7 @@ def random_walk(
     log_g: Callable[[Floats], float],
     theta: Floats,
     jumps: Floats,
-    rng: "np.random.Generator",
+    rng: np.random.Generator,
 ) -> Floats:
     """Propose each jump in turn, and record where the walk stands after it."""
     draws = np.empty_like(jumps)
@@ -154,7 +154,7 @@ def _step_sizes(step: float | Mapping[str, float], names: list[str]) -> list[flo
     return [as_positive(step[name], f"the step of {name}") for name in names]
 
 
-def _warm_up(log_g: Objective, rng: "np.random.Generator") -> tuple[Floats, Floats]:
+def _warm_up(log_g: Objective, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Return a typical point, and a matrix that turns standard Gaussian draws into good jumps."""
     theta, k = log_g.start, len(log_g.start)
     # One parameter at a time, with steps that grow or shrink fast enough to find any units.

@@ -84,7 +84,7 @@ def bootstrap_interval(
     return plain(low), plain(high)
 
 
-def _resample(x: Floats, size: int, generator: "np.random.Generator") -> Floats:
+def _resample(x: Floats, size: int, generator: np.random.Generator) -> Floats:
     """Return `size` resamples of x's rows, along a new first axis."""
     return x.take(generator.integers(len(x), size=(size, len(x)), dtype=np.intp), axis=0)
 
@@ -96,14 +96,14 @@ def _apply(statistic: Callable[..., Any], resampled: list[Floats]) -> list[Any]:
         return list(statistic(first.reshape(len(first), -1), axis=1).tolist())
     if others and _takes_one_argument(statistic):
         return list(map(statistic, zip(*resampled, strict=True)))
-    return list(map(statistic, *resampled))
+    return list(map(statistic, *resampled, strict=True))
 
 
 def _takes_one_argument(function: Callable[..., Any]) -> bool:
     """Tell `lambda samples:` from `lambda a, b:` and `lambda *samples:`."""
     try:
         given = inspect.signature(function).bind(None)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return list(given.arguments.values()) == [None]
 
@@ -138,7 +138,7 @@ def _holds_samples(x: Any) -> bool:
 def _as_values(results: list[Any]) -> Floats:
     try:
         values = np.array(results, dtype=np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(
             "statistic must return one number, or the same number of them every time"
         ) from None

@@ -28,13 +28,13 @@ class LinearModel(Value):
     @property
     def covariance(self) -> Floats:
         """The covariance matrix of the intercept and the coefficients, in that order."""
-        return self._covariance_root @ self._covariance_root.T
+        covariance: Floats = self._covariance_root @ self._covariance_root.T
+        return covariance
 
     @property
     def standard_errors(self) -> Floats:
         """The standard error of each of the `coefficients`."""
-        errors: Floats = np.hypot.reduce(self._covariance_root[1:], axis=1)
-        return errors
+        return np.asarray(np.hypot.reduce(self._covariance_root[1:], axis=1))
 
     @property
     def intercept_standard_error(self) -> float:
@@ -57,7 +57,8 @@ class LinearModel(Value):
         return inputs
 
     def _line(self, X: ArrayLike) -> Floats:
-        return self.intercept + self._inputs(X) @ self.coefficients
+        heights: Floats = self.intercept + self._inputs(X) @ self.coefficients
+        return heights
 
     def __repr__(self) -> str:
         d = len(self.coefficients)

@@ -9,6 +9,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+lazy from unittest.mock import patch
+
+# Jupyter is slow to import, and a build that finds the outputs in its cache has no use for it.
+lazy from bs4 import BeautifulSoup
+lazy from mkdocs_jupyter.convert import nb2html
+lazy from nbclient.exceptions import CellExecutionError, DeadKernelError
+lazy from nbformat.v4 import new_code_cell, new_notebook
 
 from textbook.checks.findings import Raised
 from textbook.imports import MACHINERY
@@ -59,13 +66,6 @@ def start_cells(page: Page, runner: JobRunner) -> Callable[[], list[Cell] | Rais
 
 
 def _execute(project: Project, cells: _Cells) -> list[Cell]:
-    # Jupyter is slow to import, and a build that finds the outputs in its cache has no use for it.
-    from unittest.mock import patch
-
-    from bs4 import BeautifulSoup
-    from mkdocs_jupyter.convert import nb2html
-    from nbclient.exceptions import CellExecutionError, DeadKernelError
-
     with TemporaryDirectory() as name:
         folder = Path(name)
         try:
@@ -98,8 +98,6 @@ def _execute(project: Project, cells: _Cells) -> list[Cell]:
 
 def _jupyter_in(folder: Path, project: Project, cells: _Cells) -> dict[str, str]:
     """Writes a notebook, and the settings to run it in this Python whatever the user's own are."""
-    from nbformat.v4 import new_code_cell, new_notebook
-
     made = [
         new_code_cell(source.rstrip() or "pass", metadata={"line": line})  # type: ignore[no-untyped-call]
         for source, line in zip(cells.sources, cells.lines, strict=True)

@@ -46,7 +46,7 @@ def names_at(project: Project, page: Page, item: Item) -> Symbols:
 
 
 @contextmanager
-def running(project: Project, page: Page) -> Iterator["Examples"]:
+def running(project: Project, page: Page) -> Iterator[Examples]:
     """A page's examples, ready to run. Their files and NumPy settings end with the page."""
     with (
         TemporaryDirectory() as folder,

@@ -13,8 +13,6 @@ from textbook.problems import AuthorError
 from textbook.project import Project
 from textbook.scanner import Code, Directive, Excuse, Formula, Item, Numeral, Page, Tag, covers
 
-Macros = tuple[tuple[str, str], ...]
-
 _NOTEBOOK = re.compile(r"---[ \t]*\n(?:(?!---).*\n)*?(?:jupytext|jupyter):")
 _HEADING = re.compile(r"^#{1,6}[ \t]", re.M)
 _SUPPOSING = re.compile(
@@ -78,12 +76,12 @@ def tag_sources(tag: Tag) -> dict[Numeral, str]:
     return dict(zip(tag.numerals[::-1], map(ast.unparse, tag_parts(tag)[::-1]), strict=False))
 
 
-def inventory_of(project: Project, page: Page) -> "Inventory":
-    return _inventory(page, tuple(project.macros.items()))
+def inventory_of(project: Project, page: Page) -> Inventory:
+    return _inventory(page, project.macros)
 
 
 class Inventory:
-    def __init__(self, page: Page, macros: Macros) -> None:
+    def __init__(self, page: Page, macros: frozendict[str, str]) -> None:
         self.page = page
         self.kinds = {formula: _kind(formula.tex, macros) for formula in page.all(Formula)}
         after = {each.start: each for each in page.directives("equals")}
@@ -185,8 +183,8 @@ _inventory = lru_cache(maxsize=256)(Inventory)
 
 
 @cache
-def _kind(tex: str, macros: Macros) -> Kind:
+def _kind(tex: str, macros: frozendict[str, str]) -> Kind:
     try:
-        return kind_of(tex, dict(macros))
+        return kind_of(tex, macros)
     except FormulaError:
         return Kind.CLAIM  # so that checking it reports what cannot be read

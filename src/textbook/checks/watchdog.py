@@ -3,21 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from textbook.problems import Problem
 from textbook.project import Project
 from textbook.scanner import Page
 from textbook.workers import Progress, Workers
 
-Finding = TypeVar("Finding")
-
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.path, problem.line))
 
 
-def run_all(
+def run_all[Finding](
     project: Project,
     job: Callable[[Project, Page], Iterable[Finding]],
     pages: Sequence[Page],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,9 +12,6 @@ from textbook.figures.controls import Control
 from textbook.figures.look import Colour, Marks, Shape
 from textbook.figures.marks import Points
 from textbook.problems import AuthorError
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 _STOPS = 500  # along an axis, at most: about one to a pixel
 
@@ -44,7 +41,7 @@ class Movable(Control):
                 f"the Movable {label!r} has {len(self.points)} points, outside "
                 f"fewest={fewest} to most={most}; change the points or the limits"
             )
-        if step is not None and np.min(step) <= 0:
+        if step is not None and np.asarray(step).min() <= 0:
             raise AuthorError(f"the step of the Movable {label!r} must be above zero")
         super().__init__(label, [self.as_points(self.points)])
         self.fewest, self.most, self.step = fewest, most, step
@@ -111,7 +108,9 @@ class Pasted(Control):
         super().__init__(label, [None])
 
 
-def remembered(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def remembered[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """`functools.cache` for moving points: it takes arrays, and keeps only the last few."""
 
     @lru_cache(maxsize=32)

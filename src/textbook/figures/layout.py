@@ -1,7 +1,6 @@
 """Figures, and the panels that they are made of."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from textbook.figures.axes import Axis
 from textbook.figures.controls import Control, Draw
@@ -11,7 +10,6 @@ from textbook.problems import AuthorError
 
 # Fixed marks, or a function whose parameters name the controls that its marks depend on.
 Layer = Callable[..., Marks] | Marks
-Kind = TypeVar("Kind", bound=Control)
 
 
 class Panel:
@@ -71,6 +69,6 @@ class Figure:
         ):
             raise AuthorError("a figure with a Pasted can have no other Pasted, Movable or Draw")
 
-    def named(self, kind: type[Kind]) -> dict[str, Kind]:
+    def named[Kind: Control](self, kind: type[Kind]) -> dict[str, Kind]:
         """The controls of one kind."""
         return {name: each for name, each in self.controls.items() if isinstance(each, kind)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Literal, TypeAlias, get_args
+from typing import ClassVar, Literal, get_args
 
 from textbook.figures.axes import Axis, Column
 from textbook.problems import AuthorError
@@ -71,7 +71,7 @@ class Mark:
         }
 
 
-Marks: TypeAlias = Mark | Iterable["Marks"] | None
+type Marks = Mark | Iterable[Marks] | None
 
 
 def check_option(option: str, value: object) -> None:

@@ -145,12 +145,12 @@ class Bindings:
             r"or define it in this formula with `:=`. (A word is written \operatorname{word}.)"
         )
 
-    def varying(self, name: str, value: Any) -> "Bindings":
+    def varying(self, name: str, value: Any) -> Bindings:
         return Bindings(
             self.symbols, {**self.varied, name: value}, self.letters, self.seed, self.jitter
         )
 
-    def jittered(self, seed: int) -> "Bindings":
+    def jittered(self, seed: int) -> Bindings:
         return replace(self, jitter=Random(seed), known=None)
 
     def disturbed(self, value: Any) -> Any:

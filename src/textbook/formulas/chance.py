@@ -67,7 +67,9 @@ class _Experiment:
         for part in event:
             found = each_at([part], outcome)
             is_test = isinstance(part, Comparison) or part.contains(Comparison)
-            if not all(found if is_test else map(equal, found, each_at([part], self.scope))):
+            if not all(
+                found if is_test else map(equal, found, each_at([part], self.scope), strict=True)
+            ):
                 return False
         return True
 
@@ -138,7 +140,7 @@ class Chance(Expression):
             return means[0]
 
         def spread(outcome: Bindings) -> Any:
-            gaps = list(map(operator.sub, each_at(self.subjects, outcome), means))
+            gaps = list(map(operator.sub, each_at(self.subjects, outcome), means, strict=False))
             return values.multiply(gaps[0], values.transpose(gaps[-1]))
 
         covariance = experiment.mean(spread)

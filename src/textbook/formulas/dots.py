@@ -41,7 +41,7 @@ def _pattern(first: Expression, last: Expression) -> tuple[Expression, list[Coun
     """`first`, with the step added wherever it differs from `last`; and those differences."""
     if first.mapped(lambda _: ZERO) != last.mapped(lambda _: ZERO):
         return builtin("add", first, Symbol(STEP)), [(first, last)]
-    found = list(map(_pattern, first.parts, last.parts))
+    found = list(map(_pattern, first.parts, last.parts, strict=False))
     patterns = (pattern for pattern, _ in found)
     return first.mapped(lambda _: next(patterns)), [c for _, counts in found for c in counts]
 

@@ -31,7 +31,7 @@ class Trials:
     premises: tuple[Link, ...] = ()
     known: dict[int, dict[Any, Any]] = field(default_factory=dict)
 
-    def supposing(self, condition: Comparison) -> "Trials":
+    def supposing(self, condition: Comparison) -> Trials:
         """No random draw has μ = μ̂ or α = β = 1, so such a supposition is made to hold."""
         *names, value = condition.sides
         is_setting = set(condition.relations) == {"="} and not isinstance(value, Listing)

@@ -50,7 +50,9 @@ def kind_of_statement(statement: Statement) -> Kind:
 
 def is_condition(chain: Chain) -> bool:
     outlines = [_outline(side) for side in chain.sides]
-    is_bare = bool(chain.signs) and all(map(_is_bare, outlines, chain.signs, outlines[1:]))
+    is_bare = bool(chain.signs) and all(
+        map(_is_bare, outlines, chain.signs, outlines[1:], strict=False)
+    )
     return is_bare or is_setting(chain)
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from textbook.formulas.errors import FormulaError, UndefinedError
 
@@ -170,7 +171,6 @@ def _height(function: Function, x: Any) -> float:
 
 def peak_near(function: Function, start: Any) -> Any:
     """Where a function of an array is largest, if climbs from two starts agree."""
-    from scipy.optimize import minimize
 
     def depth(x: Any) -> float:
         return -_height(function, x.reshape(start.shape))

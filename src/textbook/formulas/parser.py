@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+lazy import lark  # The build only counts formulas, and need not wait for this.
+
 from textbook.formulas.errors import FormulaError
 from textbook.formulas.syntax import Bracketed, Factor, Joined, Node, Prefixed, Tabular, Word
 from textbook.formulas.tokens import Token
@@ -19,8 +21,6 @@ _INSTEAD = {
 
 
 def parse(tokens: list[Token]) -> Node:
-    import lark  # The build only counts formulas, and need not wait for this.
-
     session = _parser().parse_interactive()
     token = tokens[0]
     try:
@@ -40,8 +40,6 @@ def parse(tokens: list[Token]) -> Node:
 
 @cache
 def _parser() -> Any:
-    import lark
-
     return lark.Lark.open("grammar.lark", rel_to=__file__, parser="lalr", start="items")
 
 

@@ -20,7 +20,7 @@ def is_numeral(node: Expression) -> bool:
 def rounds_to(value: Any, numeral: Expression, written: Any) -> bool:
     if np.shape(value) != np.shape(written):
         return False
-    return all(map(_rounds_to, np.ravel(value), _entries(numeral), np.ravel(written)))
+    return all(map(_rounds_to, np.ravel(value), _entries(numeral), np.ravel(written), strict=False))
 
 
 def _entries(node: Expression) -> list[Expression]:

@@ -92,7 +92,7 @@ class Factor(Node):
         """The subscript for "_", the superscript for "^"."""
         return next((script.arguments[0] for script in self.scripts if script.text == mark), None)
 
-    def without(self, *marks: str) -> "Factor":
+    def without(self, *marks: str) -> Factor:
         return Factor(self.atom, tuple(s for s in self.scripts if s.text not in marks))
 
     def expect_only(self, *marks: str) -> None:

@@ -28,7 +28,7 @@ class Piece(NamedTuple):
 
     text: str
     offset: int
-    inside: tuple["Piece", ...] = ()
+    inside: tuple[Piece, ...] = ()
     words: str = ""
 
 

@@ -164,7 +164,7 @@ class Comparison(Expression):
     sides: tuple[Expression, ...]
     relations: tuple[str, ...]
 
-    def pairs(self) -> Iterator["Comparison"]:
+    def pairs(self) -> Iterator[Comparison]:
         for sides, relation in zip(pairwise(self.sides), self.relations, strict=True):
             yield Comparison(sides, (relation,))
 

@@ -10,6 +10,7 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
+lazy import mpmath
 
 from textbook.formulas import laws
 from textbook.formulas.errors import FormulaError, UndefinedError
@@ -61,8 +62,6 @@ def _widely(operation: Callable[..., Any], name: str, *numbers: Any) -> Any:
         result = operation(*numbers)
         if _SMALLEST < abs(result) < _LARGEST or not all(0 < abs(x) < math.inf for x in numbers):
             return result
-    import mpmath
-
     return getattr(mpmath, name)(*numbers)
 
 
@@ -224,8 +223,6 @@ def _gamma(x: Any) -> Any:
 
 def _binomial(n: Any, k: Any) -> Any:
     if not is_vector(k):
-        import mpmath
-
         return mpmath.binomial(_scalar(n), _scalar(k))
     if k.sum() != n:
         raise UndefinedError("the counts of a multinomial coefficient must add up to its top")

@@ -33,7 +33,7 @@ def installation(repository: str) -> str:
     source = f"git+{repository}" if repository else "."
     where = "With git installed" if repository else "In your clone of these notes' repository"
     return (
-        f"You need Python 3.11 or newer. {where}, run these commands, preferably in a "
+        f"You need Python 3.15 or newer. {where}, run these commands, preferably in a "
         "[virtual environment](https://docs.python.org/3/library/venv.html):\n\n"
         f"```text\npip install {source}\npip install matplotlib pandas\n"
         "pip install notebook\n```\n\n"

@@ -112,7 +112,7 @@ def _agree(value: Any, expected: Any, tolerance: float) -> bool:
         return np.shape(value) == np.shape(expected) and np.allclose(
             value, expected, rtol=RELATIVE_TOLERANCE, atol=tolerance, equal_nan=True
         )
-    except (TypeError, ValueError, OverflowError):  # it is not made of numbers
+    except TypeError, ValueError, OverflowError:  # it is not made of numbers
         return False
 
 
@@ -125,7 +125,7 @@ def _largest(expected: Any) -> float:
         return max(map(_largest, expected))
     try:
         sizes = np.abs(np.asarray(expected, float))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         kind = type(expected).__name__
         raise AuthorError(
             f"`returns:` gives a {kind}. Give numbers, arrays or a tuple of them."

@@ -68,7 +68,7 @@ class Question(Exercise):
 
 @dataclass(frozen=True)
 class ProblemPart(Question):
-    problem: "ExamProblem"
+    problem: ExamProblem
     letter: str
 
     @property

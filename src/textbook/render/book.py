@@ -84,7 +84,7 @@ class Book:
         `earlier` has the chapters of a build whose code and settings were the same.
         """
         self.project = project = runner.project
-        self.katex = katex_with(tuple(project.macros.items()))
+        self.katex = katex_with(project.macros)
         docs = project.relative(project.docs)
         written = {uri: read_page(project.docs / uri, f"{docs}/{uri}") for uri in uris}
         pages = {uri: public(page) for uri, page in written.items()}

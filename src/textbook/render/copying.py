@@ -124,7 +124,7 @@ def _statements(example: str) -> list[_PythonStatement]:
     try:
         parsed = doctest.DocTestParser().get_examples(example)
         return [_statement(each.source, each.want, each.exc_msg is not None) for each in parsed]
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         return []  # `textbook check` reports these
 
 

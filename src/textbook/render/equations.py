@@ -32,7 +32,7 @@ class Equations:
     course: Course
 
     @classmethod
-    def of(cls, pages: list[Page], course: Course) -> "Equations":
+    def of(cls, pages: list[Page], course: Course) -> Equations:
         numbered = (e for page in pages for e in _numbered(page, course.number_of(page.path)))
         return cls(tuple(numbered), course)
 

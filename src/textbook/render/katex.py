@@ -1,7 +1,7 @@
 """Typesets TeX with KaTeX, many formulas to a process, and remembers the results."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from html import escape
@@ -45,7 +45,7 @@ class Typeset:
 
 
 class Katex:
-    def __init__(self, macros: dict[str, str]) -> None:
+    def __init__(self, macros: Mapping[str, str]) -> None:
         self.macros = macros
         self._known: dict[Source, Typeset] = {}
 
@@ -69,9 +69,9 @@ class Katex:
 
 
 @lru_cache(maxsize=1)
-def katex_with(macros: tuple[tuple[str, str], ...]) -> Katex:
+def katex_with(macros: frozendict[str, str]) -> Katex:
     """The same typesetter from one rebuild to the next, until the macros change."""
-    return Katex(dict(macros))
+    return Katex(macros)
 
 
 def _brackets_unbroken(html: str) -> str:

@@ -59,7 +59,7 @@ def read_page(file: Path, path: str) -> Page:
         return Page(path, "", (), (problem,))
     try:
         text = as_markdown(text) if file.suffix == ".ipynb" else text
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         problem = Problem(path, 1, "this notebook is damaged. Save it again from Jupyter.")
         return Page(path, "", (), (problem,))
     return scan(text, path)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from textbook.problems import Problem
 
@@ -17,7 +17,7 @@ class Item:
     start: int
     end: int
 
-    def holds(self, other: "Item") -> bool:
+    def holds(self, other: Item) -> bool:
         return self.start <= other.start and other.end <= self.end and other is not self
 
 
@@ -125,7 +125,6 @@ def covers(items: Iterable[Item], offset: int) -> bool:
 
 
 _START = attrgetter("start")
-AnyItem = TypeVar("AnyItem", bound=Item)
 Edit = tuple[int, int, str]
 """Replace the text from a start offset to an end offset."""
 
@@ -146,7 +145,7 @@ class Page:
         heading = re.search(r"^# +(.*?)\s*(?:\{[: ]*[#.].*\})?\s*$", self.text, re.M)
         return re.sub(r"<!--.*?-->", "", heading[1]) if heading else self.path
 
-    def all(self, kind: type[AnyItem], within: Item | None = None) -> list[AnyItem]:
+    def all[AnyItem: Item](self, kind: type[AnyItem], within: Item | None = None) -> list[AnyItem]:
         if kind not in self._by_kind:
             self._by_kind[kind] = [item for item in self.items if isinstance(item, kind)]
         items = self._by_kind[kind]

@@ -90,7 +90,7 @@ def _starter(question: Question) -> Code | None:
 def _function(starter: Code | None) -> ast.FunctionDef | None:
     try:
         *_, last = ast.parse(starter.source if starter else "").body
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return None
     return last if isinstance(last, ast.FunctionDef) else None
 

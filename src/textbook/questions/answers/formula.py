@@ -49,7 +49,7 @@ class _Formulas:
     slips: tuple[str, ...]
     given: str
     examples: tuple[str, ...]
-    macros: dict[str, str]
+    macros: frozendict[str, str]
 
 
 class FormulaAnswer(AnswerKind):
