@@ -28,4 +28,6 @@ def browser():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop(str(error))
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
+        # Unlike Chromium itself, its headless shell would space letters by whole pixels.
+        options = ["--disable-gpu", "--font-render-hinting=none"]
+        yield playwright.chromium.launch(executable_path=found, args=options)
