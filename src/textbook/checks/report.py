@@ -67,7 +67,7 @@ def report(project: Project, pages: list[Page]) -> str:
     claims = total.formulas + total.excused_formulas
     share = _share(total.excused_formulas, claims)
     lines = [
-        f"The lessons and labs state {claims:,} formulas that could be false. "
+        f"The lessons and labs state {claims:,} formulas and comparisons that could be false. "
         f"We excuse {total.excused_formulas:,} of them, or {share}.",
         "",
         f"| {' | '.join(_COLUMNS)} |",
