@@ -67,7 +67,7 @@ def test_penalties_agree_with_scikit_learn_and_spare_the_intercept(penalty, rows
     theirs = linear_model.Ridge(penalty).fit(data, y)
     assert_allclose(LinearRegression.fit(data, y, penalty).predict(data), theirs.predict(data))
     y = y > y.median()
-    theirs = linear_model.LogisticRegression(C=1 / penalty, solver="newton-cholesky", tol=1e-13)
+    theirs = linear_model.LogisticRegression(alpha=penalty, solver="newton-cholesky", tol=1e-13)
     expected = theirs.fit(data, y).predict_proba(data)[:, 1]
     assert_allclose(LogisticRegression.fit(data, y, penalty).predict(data), expected, rtol=1e-6)
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from scripts.givens.coin import any_coin
@@ -167,6 +167,7 @@ EXPRESSIONS = st.recursive(
 
 @SEEDED
 @given(EXPRESSIONS)
+@example((r"|x \log |\mu||", "abs(x * log(abs(mu)))"))
 def test_the_evaluator_agrees_with_python(expression):
     tex, python = expression
     symbols = {"x": 1.37, "mu": 0.61, "p_hat": 0.29, "y": [4.1, 2.3]}

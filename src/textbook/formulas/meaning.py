@@ -22,6 +22,7 @@ from textbook.formulas.syntax import (
     factors_of,
     spelling,
 )
+from textbook.formulas.tokens import FUNCTIONS
 from textbook.formulas.tree import (
     INFINITY,
     Builtin,
@@ -38,13 +39,11 @@ from textbook.formulas.tree import (
     builtin,
     is_builtin,
 )
-from textbook.formulas.values import ANGULAR
 
 RANDOM = ("P", "E", "Var", "sd", "Cov")
 RANGING = ("sum", "prod", "max", "min", "argmax", "argmin")
-_FUNCTIONS = ("log", "exp", "det", "tr", "logit", *ANGULAR)  # These need no brackets.
 _BRACKETED_FUNCTIONS = ("Gamma", "B", "max", "min", "diag", "Phi", "sign", "median")
-_ENDS_ARGUMENT = (*_FUNCTIONS, *RANGING, "int", "cdot", "/", "dots", "at")
+_ENDS_ARGUMENT = (*FUNCTIONS, *RANGING, "int", "cdot", "/", "dots", "at")
 _CONSTANTS = {
     "e": Number(repr(math.e)),
     "pi": Number(repr(math.pi)),
@@ -122,7 +121,7 @@ class Algebra:
     def _next(self, rest: list[Factor]) -> Expression:
         """The meaning of the first factor, together with whatever it acts on."""
         head = rest.pop(0)
-        if head.name in _FUNCTIONS:
+        if head.name in FUNCTIONS:
             return self._function(head, rest)
         if head.name == "star":
             raise FormulaError(r"write \cdot or \times for a product")
@@ -227,7 +226,7 @@ class Algebra:
         parts = [self._next(rest)]
         while rest and rest[0].name not in _ENDS_ARGUMENT:
             parts.append(self._next(rest))
-        divided = len(rest) > 1 and rest[0].name == "/" and rest[1].name not in _FUNCTIONS
+        divided = len(rest) > 1 and rest[0].name == "/" and rest[1].name not in FUNCTIONS
         inner = (node for part in parts for node in part.walk())
         is_long = any(isinstance(n, Call | Where) or is_builtin(n, "add") for n in inner)
         if divided or (len(parts) > 1 and is_long):

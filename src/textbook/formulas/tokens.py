@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from textbook.formulas.errors import FormulaError
 from textbook.formulas.tex import GROUP, TEXT, Piece
+from textbook.formulas.values import ANGULAR
 
 
 class Token(NamedTuple):
@@ -67,6 +68,7 @@ _STATED_IN_WORDS = re.compile(r"[=<>≤≥≈≠]|\d\.\d")
 OPENERS = ("OPEN", "BEGIN", "_LEFT")
 CLOSERS = ("CLOSE", "_END", "_RIGHT")
 OPERAND_ENDS = ("LETTER", "NAME", "TEXT", "NUMBER", "MARK", *CLOSERS)
+FUNCTIONS = ("log", "exp", "det", "tr", "logit", *ANGULAR)  # These need no brackets.
 
 
 def tokenise(pieces: Iterable[Piece], asides: list[list[Token]]) -> list[Token]:
@@ -211,8 +213,8 @@ def _pair_bars(tokens: list[Token]) -> list[Token]:
         elif token.type == "BAR" and token.value == "abs" and following == ["_"]:
             tokens[position] = Token("NAME", "at", token.offset)
         elif token.type == "BAR":
-            bars = open_bars[-1]
-            if bars and tokens[position - 1].type in OPERAND_ENDS and position > bars[-1] + 1:
+            bars, before = open_bars[-1], tokens[position - 1]
+            if bars and before.type in OPERAND_ENDS and before.value not in FUNCTIONS:
                 opening = bars.pop()
                 tokens[opening] = Token("OPEN", token.value, tokens[opening].offset)
                 tokens[position] = token._replace(type="CLOSE")
