@@ -81,6 +81,10 @@ class JobRunner:
         digests = map(self._digest_of_all, [LOCK, self.project.root / "pyproject.toml", *sources])
         return sha256(b"".join(digests) + repr((details, _versions())).encode()).digest()
 
+    def is_stale(self, files: Iterable[Path] | None = None) -> bool:
+        """Whether any of the files that have been hashed, or of these, has been saved since."""
+        return any(_last_saved(file) != self._saved_at[file] for file in files or self._saved_at)
+
     def submit[Result](
         self,
         name: str,
@@ -100,8 +104,7 @@ class JobRunner:
             return cache(lambda: pickle.loads(saved))
 
         def is_edited() -> bool:
-            files = (file for source in sources for file in self._files(source))
-            return any(_last_saved(file) != self._saved_at[file] for file in files)
+            return self.is_stale(file for source in sources for file in self._files(source))
 
         def kept(value: Result) -> Result:
             # A source that was saved while the job ran may or may not be what the job read.

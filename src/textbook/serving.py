@@ -35,6 +35,7 @@ class EditLoop(BytecodeCache):
         self.package: object = None
         """Changes when the package does."""
         self._basis: object = None
+        self._runner: JobRunner
         self._rendered: dict[str, tuple[Any, ...]] = {}
         self._templates: dict[str, bytes] = {}
 
@@ -63,7 +64,7 @@ class EditLoop(BytecodeCache):
         self.package = _saved(project.package)
         code = project.figures.parent, project.givens.parent, project.macros_file, MACHINERY
         basis = project, settings, self.package, [*map(_saved, code)], runtime_folder().exists()
-        if basis != self._basis:
+        if basis != self._basis or self._runner.is_stale():
             self._basis, self._runner, self.chapters, self.assets = basis, runner, {}, {}
         return self._runner
 

@@ -3,8 +3,10 @@
 import gc
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -54,8 +56,8 @@ class Workers:
     def __init__(self, project: Project) -> None:
         self._project, self._is_closed = project, False
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
-        self._processes: dict[int, tuple[BaseProcess, Connection]] = {}
-        """By the thread that watches each."""
+        self._processes: dict[int, tuple[BaseProcess, Connection, str]] = {}
+        """Each with its folder for temporary files, by the thread that watches it."""
 
     def submit(
         self, job: Job, line_limit: float | None = None, is_edited: Callable[[], bool] = bool
@@ -70,7 +72,7 @@ class Workers:
 
     def _watch(self, job: Job, line_limit: float, is_edited: Callable[[], bool]) -> Progress:
         thread, progress = threading.get_ident(), Progress()
-        _, pipe = self._processes.get(thread) or self._start(thread)
+        _, pipe, _ = self._processes.get(thread) or self._start(thread)
         limit, since = TIME_LIMIT, time.monotonic()
         try:
             pipe.send(job)
@@ -92,26 +94,39 @@ class Workers:
         self._stop(thread)
         return progress
 
-    def _start(self, thread: int) -> tuple[BaseProcess, Connection]:
+    def _start(self, thread: int) -> tuple[BaseProcess, Connection, str]:
         context = multiprocessing.get_context("spawn")
-        pipe, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(self._project, theirs), daemon=True)
+        (pipe, theirs), folder = context.Pipe(), tempfile.mkdtemp()
+        process = context.Process(target=_serve, args=(self._project, theirs, folder), daemon=True)
         with theirs:
             process.start()
-        return self._processes.setdefault(thread, (process, pipe))
+        return self._processes.setdefault(thread, (process, pipe, folder))
 
     def _stop(self, thread: int) -> None:
-        process, _ = self._processes.pop(thread)
-        with suppress(psutil.Error):
-            for child in psutil.Process(process.pid).children(recursive=True):  # as a lab's kernel
-                child.kill()
+        process, _, folder = self._processes.pop(thread)
+        _clear_up_after(process.pid, folder)
         process.kill()
         process.join()
 
 
-def _serve(project: Project, pipe: Connection) -> None:
+def _clear_up_after(worker: int | None, folder: str) -> None:
+    with suppress(psutil.Error):
+        for child in psutil.Process(worker).children(recursive=True):  # such as a lab's kernel
+            child.kill()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _end_with_parent(folder: str) -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        _clear_up_after(os.getpid(), folder)
+        os._exit(1)
+
+
+def _serve(project: Project, pipe: Connection, folder: str) -> None:
     global _to_parent
-    _to_parent = pipe
+    _to_parent, tempfile.tempdir = pipe, folder
+    threading.Thread(target=_end_with_parent, args=[folder], daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # there is a worker for each core already
     gc.set_threshold(50_000)  # at the usual 700, much of the time goes on seeking garbage
@@ -126,6 +141,7 @@ def _serve(project: Project, pipe: Connection) -> None:
             except (Exception, SystemExit) as error:
                 raised = project.describe(error)
             pipe.send(("end", raised))
+    _clear_up_after(os.getpid(), folder)
 
 
 def _import_from_source(project: Project) -> None:

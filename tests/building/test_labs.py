@@ -4,9 +4,13 @@ Each kernel costs seconds, so what can be tested without one is.
 """
 
 import json
+import os
 import re
+import subprocess
+import sys
 from contextlib import suppress
 from html import escape
+from pathlib import Path
 
 import jupytext
 import nbformat
@@ -16,6 +20,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from statsmodels.datasets import co2
 
+from scripts.servers import until
 from textbook import workers
 from textbook.cli import main
 from textbook.labs.outputs import output_of
@@ -102,10 +107,16 @@ def test_what_would_spoil_the_page_is_refused(output, message):
 
 
 def test_a_failing_cell_is_reported_at_its_line(book):
-    html = book.render(with_cell("x = 1\nx / 0"))
+    html = book.render(with_cell("\nx = 1\nx / 0"))
     (complaint,) = book.complaints
-    assert complaint.startswith("docs/index.md:16: this cell raises ZeroDivisionError")
+    assert complaint.startswith("docs/index.md:17: this cell raises ZeroDivisionError")
     assert "ZeroDivisionError" in html
+
+
+def has_ended(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def test_a_hanging_cell_is_stopped_with_its_kernel(book, monkeypatch):
@@ -115,8 +126,22 @@ def test_a_hanging_cell_is_stopped_with_its_kernel(book, monkeypatch):
     book.render(with_cell(f"{note}\nsum(range(10**15))"))
     (complaint,) = book.complaints
     assert complaint.startswith("docs/index.md:14: this cell was stopped")
-    with suppress(psutil.NoSuchProcess):
-        assert psutil.Process(int(file.read_text())).status() == psutil.STATUS_ZOMBIE
+    until(lambda: has_ended(int(file.read_text())), "the kernel to end")
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_check_that_is_cut_short_leaves_no_kernel_and_no_files(book, tmp_path_factory, is_killed):
+    file, scratch = book.root / "pid", tmp_path_factory.mktemp("t")
+    note = f"import os, pathlib\npathlib.Path({str(file)!r}).write_text(str(os.getpid()))"
+    book.write("docs/index.md", with_cell(f"{note}\nwhile True: pass"))
+    program = Path(sys.executable).with_name("textbook")
+    command = [program, "check", "docs/index.md", f"--time-limit={100 if is_killed else 3}"]
+    with subprocess.Popen(command, cwd=book.root, env=os.environ | {"TMPDIR": str(scratch)}) as run:
+        kernel = int(until(lambda: file.exists() and file.read_text(), "the cell to start"))
+        if is_killed:
+            run.kill()
+    until(lambda: has_ended(kernel), "the kernel to end")
+    until(lambda: not any(scratch.iterdir()), "the temporary files to go")
 
 
 def test_the_notebook_stands_alone(book):

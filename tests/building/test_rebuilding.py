@@ -68,6 +68,15 @@ def test_an_edit_to_prose_leaves_the_other_chapters_alone(book, monkeypatch):
     assert set(finished) == {"lessons/second.md", "formulas.md"}
 
 
+def test_a_rebuild_sees_an_edit_to_whatever_a_figure_imports(book):
+    book.write("words.py", "LABEL = 'rising'")
+    book.edit("scripts/figures/lines.py", '"rising"', "LABEL")
+    book.edit("scripts/figures/lines.py", "from textbook", "from words import LABEL\nfrom textbook")
+    book.build(strict=True)
+    book.write("words.py", "LABEL = 'upward'")
+    assert "upward" in (book.build(strict=True) / "lessons/first/index.html").read_text("utf-8")
+
+
 def test_a_link_breaks_and_mends_with_the_heading_that_it_names(book):
     book.edit("docs/lessons/second.md", "Recall", "See [this](first.md#first). Recall")
     book.build(strict=True)

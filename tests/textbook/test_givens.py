@@ -1,9 +1,10 @@
 import pytest
 
 from textbook.checks.draws import Draws
+from textbook.checks.examples import names_at
 from textbook.givens import Draw, draw_symbols, parse_given, tagged_values
 from textbook.problems import AuthorError
-from textbook.scanner import Tag, scan
+from textbook.scanner import Formula, Tag, scan
 
 
 def test_pins_steer_what_a_function_computes(toy):
@@ -69,3 +70,9 @@ def test_draws_are_lazy_and_cached(toy):
 def test_a_tag_accounts_for_the_last_numerals():
     (tag,) = scan("1, 2, 3, 4<!-- = [a, _], a + 1 -->", "page").all(Tag)
     assert [(n.text, value) for n, value in tagged_values(tag, {"a": 7})] == [("2", 7), ("4", 8)]
+
+
+def test_what_one_question_draws_does_not_change_the_next(toy):
+    page = scan("```pycon\n>>> gen = np.random.default_rng(0)\n```\n$a$ $b$", "docs/page.md")
+    first, second = (names_at(toy, page, each)["gen"].random() for each in page.all(Formula))
+    assert first == second

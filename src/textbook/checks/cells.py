@@ -21,7 +21,7 @@ from textbook.checks.findings import Raised
 from textbook.imports import MACHINERY
 from textbook.jobs import JobError, JobRunner
 from textbook.project import Project
-from textbook.scanner import Page
+from textbook.scanner import Code, Page
 from textbook.workers import announce
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -52,7 +52,7 @@ class _Cells:
 def start_cells(page: Page, runner: JobRunner) -> Callable[[], list[Cell] | Raised]:
     """Call the result to wait for the cells, or for the first that fails."""
     project, codes = runner.project, page.code("python")
-    given = _Cells([_SET_UP, *(code.source for code in codes)], [1, *(code.line for code in codes)])
+    given = _Cells([_SET_UP, *(code.source for code in codes)], [1, *map(_line_before, codes)])
     name = f"cells/{Path(page.path).stem}"
     job = runner.submit(name, _execute, project, given, sources=[project.package])
 
@@ -60,9 +60,14 @@ def start_cells(page: Page, runner: JobRunner) -> Callable[[], list[Cell] | Rais
         try:
             return job()
         except JobError as error:
-            return Raised(page.path, error.line, str(error).replace("its code", "this cell", 1))
+            return Raised(page.path, error.line, re.sub("^its code", "this cell", str(error)))
 
     return cells
+
+
+def _line_before(code: Code) -> int:
+    """IPython counts a cell's rows from the first that is not blank."""
+    return code.line + code.source.removesuffix(code.source.lstrip()).count("\n")
 
 
 def _execute(project: Project, cells: _Cells) -> list[Cell]:

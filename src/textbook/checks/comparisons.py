@@ -37,16 +37,18 @@ def check_comparison(
 ) -> Iterator[Problem]:
     found = _LAST_WORD.search(page.text, max(comment.start - 30, 0), comment.start)
     if not (found and (sign := SIGNS.get(found[1].lower()))):
-        yield page.problem(comment, f"put `sign:` straight after one of: {', '.join(SIGNS)}.")
+        yield page.problem(comment, f"`sign:` must touch one of these: {', '.join(SIGNS)}.")
         return
     try:
         values = np.hstack([np.ravel(eval(comment.text, {**d})) for d in draws[:DRAWS_COMPARED]])
     except Exception as error:
         yield page.problem(comment, f"in `sign: {comment.text}`: {project.describe(error)}")
         return
-    if not (names_in(comment.text) and values.size and values.dtype.kind in "iuf"):
+    is_computed = names_in(comment.text) & draws[0].keys() - {"np"}
+    if not (is_computed and values.size and values.dtype.kind in "iuf"):
         yield page.problem(comment, "`sign:` needs a computed difference, such as `new - old`.")
-    elif (against := values[~(sign * values > _NOISE)]).size:
+    elif (against := values[~(sign * values.astype(float) > _NOISE)]).size:
         wanted = "positive" if sign > 0 else "negative"
         message = f'"{found[1]}" needs `{comment.text}` to be {wanted}, but it is {against[0]:.6g}.'
-        yield Untrue(page.path, comment.line, message)
+        advice = " That may be rounding: compare logarithms." * bool(0 < abs(against[0]) <= _NOISE)
+        yield Untrue(page.path, comment.line, message + advice)

@@ -7,7 +7,8 @@ import re
 import textwrap
 from collections import deque
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stdout, suppress
+from copy import deepcopy
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -42,7 +43,11 @@ def names_at(project: Project, page: Page, item: Item) -> Symbols:
             examples.steps = deque((code.start, code) for code in codes)
             examples.run_until(item.start)
             _names_found[key] = examples.names()
-    return dict(_names_found[key])
+    names = dict(_names_found[key])
+    for name, value in names.items():  # or one question's draws would change the next one's
+        with suppress(TypeError):  # as for a module
+            names[name] = value if name.startswith("__") else deepcopy(value)
+    return names
 
 
 @contextmanager

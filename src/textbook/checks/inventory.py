@@ -23,11 +23,16 @@ _SUPPOSING = re.compile(
 )
 _RESULT_NEXT = re.compile(
     r"\b(?:is|are|mean|variance|deviation|error|probability|chance|density"
-    r"|(?:divid|multipl)\w+\s(?:[^.,\n]{1,30}\s)?by)\s+(?:(?:just|then|exactly|only)\s+)?$",
+    r"|(?:divid|multipl)\w+\s(?:[^.,\n]{1,30}\s)?by)"
+    r"(?:\s+(?:just|then|exactly|only|about))?[\s>*:]+$",
     re.I,
 )
-_ARITHMETIC = re.compile(r"[\w)}]\s*[-+]|/|\be\^|\\(?:[dt]?frac|sqrt|log|exp|sum|prod|int)")
-_SCRIPT = re.compile(r"(?<=[_^])(?:\{[^{}]*\}|[-+])")
+# A symbol with its accent and scripts, or a word, counts as one letter.
+_SYMBOL = re.compile(
+    r"(?:\\(?:hat|bar|tilde|math[a-z]+|text|operatorname)\s*)*"
+    r"(?:\{[\w\\]+\}|\\[A-Za-z]+|[A-Za-z]|[\d.]+)(?:'|[_^](?:\{[^{}]*\}|\\[A-Za-z]+|.))*"
+)
+_ARITHMETIC = re.compile(r"[a)|!]\s*[-+]|/|^\W*a[\s{]*a")
 _NUMBER = rf"-?(?:{FRACTION_IN_TEX}|{IN_TEX})"
 _AROUND_NUMBERS = r"(?:[][()\s.,+]|\\(?:pm|left|right|[$,; ]|(?:text|mathrm)\{[^}]*\}(?!\()))*"
 # As in $25$, $[2, 5]$, $25\text{ mm}$ and $\Beta(2, 5)$: results, rather than algebra.
@@ -107,7 +112,7 @@ class Inventory:
         return {
             formula
             for formula in self.formulas(Kind.EXPRESSION)
-            if _ARITHMETIC.search(_SCRIPT.sub("", formula.tex))
+            if (_ARITHMETIC.search(_SYMBOL.sub("a", formula.tex)) or formula.tex.startswith("e^"))
             and _RESULT_NEXT.search(text, max(formula.start - 60, 0), formula.start)
             and not (formula in self.equals or self.is_fully_tagged(formula))
             and not _NUMBERS_ALONE.fullmatch(formula.tex)
