@@ -78,6 +78,7 @@ def test_a_poisson_lesson_needs_next_to_no_givens():
         ("any_coin", "above<!-- sign: n -->", "below<!-- sign: np.uint64(n) -->", "negative"),
         ("any_coin", "above<!-- sign: n -->", "above<!-- sign: 0.1**50 * n -->", "logarithms"),
         ("any_coin", r"it is $\hat\sigma^2_{n-1}$", "it is $2np$", "a result"),
+        ("any_coin", "it is $L(p)$", r"it is $\exp(-p)$", "a result"),
         ("any_coin", r"it is $P(D \mid p)$", r"it is about **$n \cdot p$**", "a result"),
         ("any_coin", r"it is $\mathrm{se}$", "> it is:\n> $\\ln n$", "a result"),
         ("any_coin", "$h$<!-- equals: n - t -->", "$h$ heads<!-- equals: n - t -->", "straight"),

@@ -33,6 +33,7 @@ _SYMBOL = re.compile(
     r"(?:\{[\w\\]+\}|\\[A-Za-z]+|[A-Za-z]|[\d.]+)(?:'|[_^](?:\{[^{}]*\}|\\[A-Za-z]+|.))*"
 )
 _ARITHMETIC = re.compile(r"[a)|!]\s*[-+]|/|^\W*a[\s{]*a")
+_FUNCTION = re.compile(r"\be\^|\\(?:[dt]?frac|sqrt|log|exp|sum|prod|int)")
 _NUMBER = rf"-?(?:{FRACTION_IN_TEX}|{IN_TEX})"
 _AROUND_NUMBERS = r"(?:[][()\s.,+]|\\(?:pm|left|right|[$,; ]|(?:text|mathrm)\{[^}]*\}(?!\()))*"
 # As in $25$, $[2, 5]$, $25\text{ mm}$ and $\Beta(2, 5)$: results, rather than algebra.
@@ -112,7 +113,7 @@ class Inventory:
         return {
             formula
             for formula in self.formulas(Kind.EXPRESSION)
-            if (_ARITHMETIC.search(_SYMBOL.sub("a", formula.tex)) or formula.tex.startswith("e^"))
+            if (_ARITHMETIC.search(_SYMBOL.sub("a", formula.tex)) or _FUNCTION.search(formula.tex))
             and _RESULT_NEXT.search(text, max(formula.start - 60, 0), formula.start)
             and not (formula in self.equals or self.is_fully_tagged(formula))
             and not _NUMBERS_ALONE.fullmatch(formula.tex)
